@@ -1,0 +1,27 @@
+# Flags for every target of the project.
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
+
+if(CLASSVET_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+if(CLASSVET_SANITIZE)
+  add_compile_options(-fsanitize=${CLASSVET_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g -UNDEBUG)
+  add_link_options(-fsanitize=${CLASSVET_SANITIZE})
+endif()
+
+# classvet_library(NAME [LIBRARY...]): the C files of the current directory, as a static library.
+function(classvet_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.c)
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+endfunction()

@@ -1,0 +1,12 @@
+/* Hints to gcc and clang. */
+#ifndef CVET_PARSER_COMPILER_H
+#define CVET_PARSER_COMPILER_H
+
+#define CVET_INLINE static inline __attribute__((always_inline))
+#define CVET_COLD __attribute__((cold, noinline))
+#define CVET_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define CVET_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define CVET_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define CVET_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif

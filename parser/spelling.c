@@ -1,0 +1,135 @@
+#include "parser/spelling.h"
+
+#include "parser/descriptor.h"
+#include "parser/utf8.h"
+
+#include <stdio.h>
+
+enum {
+    LONGEST_NAME = 300,
+    MOST_PARAMETERS = 24,
+    MOST_BRACKETS = 8,
+};
+
+const char *cvet_format_list(cvet_arena *arena, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *text = length < 0 ? NULL : CVET_NEW(arena, char, (size_t)length + 1);
+    return text && vsnprintf(text, (size_t)length + 1, format, arguments) >= 0 ? text : "";
+}
+
+const char *cvet_format(cvet_arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = cvet_format_list(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+static const char *convert(cvet_arena *arena, cvet_bytes text, uint8_t slash, size_t longest)
+{
+    size_t growth = 1; /* a malformed byte becomes three */
+    size_t kept = text.size < longest ? text.size : longest;
+    for (size_t i = 0; i < kept; i++)
+        if (text.data[i] == 0 || text.data[i] >= 0x80)
+            growth = 3;
+    uint8_t *out = cvet_allocate(arena, kept + sizeof "...", growth);
+    if (!out)
+        return "";
+    size_t size = 0;
+    for (size_t dropped = text.size - kept; text.size > dropped;) {
+        uint32_t character = cvet_take_character(&text);
+        if (character == 0 || character == CVET_MALFORMED_CHARACTER || character >> 11 == 0x1b)
+            character = 0xfffd;
+        size += cvet_encode_utf8(character == '/' ? slash : character, out + size);
+    }
+    const char *ending = text.size > 0 ? "..." : "";
+    memcpy(out + size, ending, strlen(ending) + 1);
+    return (const char *)out;
+}
+
+const char *cvet_to_utf8(cvet_arena *arena, cvet_bytes text)
+{
+    return convert(arena, text, '/', SIZE_MAX);
+}
+
+const char *cvet_to_dotted(cvet_arena *arena, cvet_bytes class_name)
+{
+    return convert(arena, class_name, '.', SIZE_MAX);
+}
+
+const char *cvet_spell(cvet_arena *arena, cvet_bytes text)
+{
+    return convert(arena, text, '/', LONGEST_NAME);
+}
+
+static const char *spell_plain_class(cvet_arena *arena, cvet_bytes name, cvet_name_style style)
+{
+    size_t package_size = style == CVET_SIMPLE ? cvet_package_of(name).size : 0;
+    if (package_size > 0)
+        name = cvet_slice(name, package_size + 1, name.size);
+    return convert(arena, name, '.', LONGEST_NAME);
+}
+
+const char *cvet_spell_type(cvet_arena *arena, cvet_field_type type, cvet_name_style style)
+{
+    const char *element = type.letter == 'L' ? spell_plain_class(arena, type.class_name, style)
+                                             : cvet_primitive_name(type.letter);
+    if (type.dimensions == 0)
+        return element;
+    if (type.dimensions > MOST_BRACKETS)
+        return cvet_format(arena, "%s[] (%u dimensions)", element, type.dimensions);
+    return cvet_format(arena, "%s%.*s", element, (int)type.dimensions * 2, "[][][][][][][][]");
+}
+
+const char *cvet_spell_descriptor(cvet_arena *arena, cvet_bytes descriptor, cvet_name_style style)
+{
+    cvet_bytes rest = descriptor;
+    cvet_field_type type;
+    return cvet_take_type(&rest, &type) && rest.size == 0 ? cvet_spell_type(arena, type, style)
+                                                          : cvet_spell(arena, descriptor);
+}
+
+const char *cvet_spell_class(cvet_arena *arena, cvet_bytes name, cvet_name_style style)
+{
+    return cvet_starts_with(name, CVET_LITERAL("[")) ? cvet_spell_descriptor(arena, name, style)
+                                                     : spell_plain_class(arena, name, style);
+}
+
+/* Leaves the result type in `descriptor`, or nothing if it is malformed. */
+static const char *spell_call(cvet_arena *arena, cvet_bytes name, cvet_bytes *descriptor,
+                              cvet_name_style style)
+{
+    cvet_bytes whole = *descriptor;
+    const char *parameters = "";
+    bool opens = cvet_take_byte(descriptor, '(');
+    cvet_field_type type;
+    for (int count = 0; opens && cvet_take_type(descriptor, &type); count++)
+        if (count <= MOST_PARAMETERS)
+            parameters =
+                cvet_format(arena, "%s%s%s", parameters, count ? ", " : "",
+                            count < MOST_PARAMETERS ? cvet_spell_type(arena, type, style) : "...");
+    if (opens && cvet_take_byte(descriptor, ')'))
+        return cvet_format(arena, "%s(%s)", cvet_spell(arena, name), parameters);
+    descriptor->size = 0;
+    return cvet_format(arena, "%s%s", cvet_spell(arena, name), cvet_spell(arena, whole));
+}
+
+const char *cvet_spell_call(cvet_arena *arena, cvet_bytes name, cvet_bytes descriptor,
+                            cvet_name_style style)
+{
+    return spell_call(arena, name, &descriptor, style);
+}
+
+const char *cvet_spell_method(cvet_arena *arena, cvet_bytes name, cvet_bytes descriptor,
+                              cvet_name_style style)
+{
+    const char *call = spell_call(arena, name, &descriptor, style);
+    if (descriptor.size == 0)
+        return call;
+    return cvet_format(arena, "%s %s", cvet_spell_descriptor(arena, descriptor, style), call);
+}

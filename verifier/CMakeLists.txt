@@ -1,0 +1,1 @@
+classvet_library(cvet_verifier cvet_parser)

@@ -1,0 +1,1 @@
+#include "classvet/verifier.h"
