@@ -1,0 +1,1 @@
+classvet_library(cvet_forge cvet_verifier)
