@@ -9,11 +9,16 @@ typedef struct {
     cvet_report *report; /* takes the finding on a bad entry; its arena takes the bytes */
     const char *failure; /* in that arena: what went wrong, after CVET_UNREADABLE */
     struct libdeflate_decompressor *inflater; /* made on first use */
+    struct cvet_zip_cursor *zip_cursor;       /* likewise */
 } cvet_reading;
 
 /* NULL, with the report's arena exhausted, when memory runs out. */
 struct libdeflate_decompressor *cvet_inflater_of(cvet_reading *reading);
 void cvet_reading_end(cvet_reading *reading);
+
+/* Both set the failure, which names no path, and return CVET_UNREADABLE. */
+cvet_status cvet_fail_to_read(cvet_reading *reading, const char *reason);
+cvet_status cvet_fail_with_errno(cvet_reading *reading, int error);
 
 typedef struct cvet_source cvet_source;
 
