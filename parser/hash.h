@@ -21,7 +21,8 @@ static inline uint32_t cvet_hash(cvet_bytes bytes)
 
 static inline uint32_t cvet_hash_number(uint64_t number)
 {
-    return (uint32_t)XXH3_64bits_withSeed(&number, sizeof number, cvet_hash_seed());
+    uint64_t mixed = (number ^ cvet_hash_seed()) * 0x9e3779b97f4a7c15U;
+    return (uint32_t)((mixed ^ mixed >> 32) * (cvet_hash_seed() | 1) >> 32);
 }
 
 /* The slots of an open-addressed table that stays at most half full: a power of two. */

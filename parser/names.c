@@ -1,0 +1,138 @@
+#include "parser/names.h"
+
+#include "parser/byte_search.h"
+#include "parser/utf8.h"
+
+enum {
+    NOT_IN_IDENTIFIER,
+    IDENTIFIER_PART,
+    IDENTIFIER_START,
+};
+
+static unsigned identifier_class_of(uint32_t character)
+{
+    /* Each run's first character times four, plus its class. */
+    static const uint32_t runs[] = {
+#include "parser/identifiers.def"
+    };
+    size_t low = 0;
+    size_t high = CVET_COUNT_OF(runs);
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        if (runs[middle] >> 2 <= character)
+            low = middle;
+        else
+            high = middle;
+    }
+    return runs[low] & 3;
+}
+
+/* Unlike Java, HotSpot takes no ASCII control character as part of an identifier. */
+static unsigned take_identifier_class(cvet_bytes *text)
+{
+    uint8_t byte = text->data[0];
+    if (byte >= 0x80)
+        return identifier_class_of(cvet_take_character(text));
+    *text = cvet_slice(*text, 1, text->size);
+    if ((uint8_t)((byte | 0x20) - 'a') < 26 || byte == '_' || byte == '$')
+        return IDENTIFIER_START;
+    return (uint8_t)(byte - '0') < 10 ? IDENTIFIER_PART : NOT_IN_IDENTIFIER;
+}
+
+/* The size of the identifier at the front. With `is_path`, single slashes count as letters. */
+static size_t identifier_size(cvet_bytes text, bool is_path)
+{
+    size_t size = 0;
+    for (cvet_bytes rest = text; rest.size > 0; size = text.size - rest.size) {
+        bool is_separator = is_path && rest.data[0] == '/' && (size == 0 || rest.data[-1] != '/');
+        unsigned needed = size == 0 ? IDENTIFIER_START : IDENTIFIER_PART;
+        if (take_identifier_class(&rest) < needed && !is_separator)
+            break;
+    }
+    return size;
+}
+
+/* The size of the class name at the front, or 0 if none is there. */
+CVET_INLINE size_t class_name_size(cvet_bytes text, cvet_name_syntax syntax)
+{
+    if (CVET_UNLIKELY(syntax.as_identifiers))
+        return identifier_size(text, true);
+    size_t size = cvet_find_stop(text, syntax.limit, CVET_STOP_CLASS_NAME);
+    return size == 0 || text.data[0] == '/' || text.data[size - 1] == '/' ? 0 : size;
+}
+
+/* Moves `at` past one field type and returns its slots, or returns 0. */
+CVET_INLINE unsigned skip_field_type(cvet_bytes text, size_t *at, cvet_name_syntax syntax)
+{
+    static const uint8_t primitive_slots[256] = {
+        ['B'] = 1, ['C'] = 1, ['D'] = 2, ['F'] = 1, ['I'] = 1, ['J'] = 2, ['S'] = 1, ['Z'] = 1,
+    };
+    size_t next = *at;
+    while (next < text.size && text.data[next] == '[')
+        next++;
+    size_t dimensions = next - *at;
+    if (next == text.size || dimensions > CVET_MOST_DIMENSIONS)
+        return 0;
+    uint8_t letter = text.data[next++];
+    unsigned slots = primitive_slots[letter];
+    if (letter == 'L') {
+        size_t size = class_name_size(cvet_slice(text, next, text.size), syntax);
+        next += size;
+        slots = size > 0 && next < text.size && text.data[next++] == ';';
+    }
+    *at = next;
+    return dimensions > 0 ? slots > 0 : slots;
+}
+
+bool cvet_is_field_descriptor(cvet_bytes text, cvet_name_syntax syntax)
+{
+    size_t at = 0;
+    return skip_field_type(text, &at, syntax) > 0 && at == text.size;
+}
+
+bool cvet_is_method_descriptor(cvet_bytes text, cvet_name_syntax syntax, uint32_t *argument_slots)
+{
+    if (text.size == 0 || text.data[0] != '(')
+        return false;
+    size_t at = 1;
+    uint32_t total = 0;
+    while (at < text.size && text.data[at] != ')') {
+        unsigned slots = skip_field_type(text, &at, syntax);
+        if (slots == 0)
+            return false;
+        total += slots;
+    }
+    if (at == text.size)
+        return false;
+    *argument_slots = total;
+    cvet_bytes result = cvet_slice(text, at + 1, text.size);
+    return cvet_equal(result, CVET_LITERAL("V")) || cvet_is_field_descriptor(result, syntax);
+}
+
+bool cvet_is_class_name(cvet_bytes text, cvet_name_syntax syntax)
+{
+    if (text.size == 0)
+        return false;
+    if (text.data[0] == '[')
+        return cvet_is_field_descriptor(text, syntax);
+    return class_name_size(text, syntax) == text.size && text.data[text.size - 1] != '/';
+}
+
+CVET_INLINE bool is_member_name(cvet_bytes text, cvet_name_syntax syntax, cvet_stop_set forbidden)
+{
+    size_t size = CVET_UNLIKELY(syntax.as_identifiers)
+                      ? identifier_size(text, false)
+                      : cvet_find_stop(text, syntax.limit, forbidden);
+    return size > 0 && size == text.size;
+}
+
+bool cvet_is_field_name(cvet_bytes text, cvet_name_syntax syntax)
+{
+    return is_member_name(text, syntax, CVET_STOP_FIELD_NAME);
+}
+
+bool cvet_is_method_name(cvet_bytes text, cvet_name_syntax syntax)
+{
+    return is_member_name(text, syntax, CVET_STOP_METHOD_NAME) || cvet_is_constructor_name(text)
+           || cvet_is_initializer_name(text);
+}

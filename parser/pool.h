@@ -1,0 +1,86 @@
+/* The constant pool as the parser indexes it. Only cvet_tag_at takes any index; the other functions
+ * trust that a constant has the kind they name, which cvet_parse proves for all that it checks. */
+#ifndef CVET_PARSER_POOL_H
+#define CVET_PARSER_POOL_H
+
+#include "classvet/classfile.h"
+#include "parser/bytes.h"
+#include "parser/hash.h"
+
+/* The roles in which a Utf8 has passed its check, so that each is checked once. */
+typedef enum {
+    CVET_AS_CLASS_NAME = 1,
+    CVET_AS_FIELD_NAME = 2,
+    CVET_AS_METHOD_NAME = 4,
+    CVET_AS_FIELD_DESCRIPTOR = 8,
+    CVET_AS_METHOD_DESCRIPTOR = 16,
+} cvet_text_role;
+
+typedef struct {
+    uint32_t offset; /* of what follows the tag; for a Utf8, of the text */
+    uint32_t hash;   /* of a Utf8 that a member's declaration uses; else 0 */
+    uint16_t first;  /* a Utf8's size; otherwise the first u2 after the tag */
+    uint16_t second; /* a method descriptor's parameter slots; otherwise the second u2, if any */
+    uint8_t tag;
+    uint8_t roles;          /* cvet_text_role */
+    uint8_t attribute_kind; /* what a Utf8 means as an attribute's name, plus one; 0: not known */
+} cvet_pool_entry;
+
+struct cvet_pool {
+    cvet_pool_entry *entries;
+    bool has_unusual_text; /* some Utf8 has a byte that is zero or not ASCII */
+    bool has_module_constant;
+    bool is_verifiable; /* cvet_parse found no fault that a JVM would */
+    size_t header;      /* the offset where the constants that were decoded end */
+    size_t end;         /* the offset up to which the file was decoded */
+};
+
+static inline cvet_tag cvet_tag_at(const cvet_class *view, uint32_t index)
+{
+    return index < view->pool_count ? (cvet_tag)view->pool->entries[index].tag : CVET_TAG_None;
+}
+
+static inline const cvet_pool_entry *cvet_entry(const cvet_class *view, uint32_t index)
+{
+    return &view->pool->entries[index];
+}
+
+static inline cvet_bytes cvet_text(const cvet_class *view, uint32_t utf8)
+{
+    const cvet_pool_entry *entry = cvet_entry(view, utf8);
+    return (cvet_bytes){view->bytes.data + entry->offset, entry->first};
+}
+
+static inline cvet_bytes cvet_class_text(const cvet_class *view, uint32_t class_index)
+{
+    return cvet_text(view, cvet_entry(view, class_index)->first);
+}
+
+/* Of a field or method reference, or a dynamic constant or call site. */
+static inline const cvet_pool_entry *cvet_name_and_type(const cvet_class *view, uint32_t index)
+{
+    return cvet_entry(view, cvet_entry(view, index)->second);
+}
+
+static inline uint32_t cvet_text_hash(const cvet_class *view, uint32_t utf8)
+{
+    uint32_t hash = cvet_entry(view, utf8)->hash;
+    return hash ? hash : cvet_hash(cvet_text(view, utf8));
+}
+
+static inline uint32_t cvet_combine_hashes(uint32_t name_hash, uint32_t descriptor_hash)
+{
+    return name_hash * 31 + descriptor_hash;
+}
+
+static inline uint32_t cvet_member_hash(const cvet_class *view, uint32_t name, uint32_t descriptor)
+{
+    return cvet_combine_hashes(cvet_text_hash(view, name), cvet_text_hash(view, descriptor));
+}
+
+/* The class-file version that introduced a tag; 0 for a byte that is none. */
+unsigned cvet_first_version_of(uint8_t tag);
+
+const char *cvet_attribute_name(cvet_attribute_kind kind);
+
+#endif
