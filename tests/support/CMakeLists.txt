@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS assembler*.c oracle.c files.c)
+add_library(cvet_test_support STATIC ${sources})
+target_link_libraries(cvet_test_support PUBLIC cvet_forge)
+target_compile_definitions(cvet_test_support
+  PRIVATE CLASSVET_ORACLE_SOURCE="${PROJECT_SOURCE_DIR}/tests/oracle/Oracle.java")
