@@ -3,3 +3,6 @@ add_library(cvet_test_support STATIC ${sources})
 target_link_libraries(cvet_test_support PUBLIC cvet_forge)
 target_compile_definitions(cvet_test_support
   PRIVATE CLASSVET_ORACLE_SOURCE="${PROJECT_SOURCE_DIR}/tests/oracle/Oracle.java")
+
+add_executable(assemble assemble_main.c)
+target_link_libraries(assemble PRIVATE cvet_test_support)
