@@ -40,4 +40,7 @@ struct cvet_source {
     size_t entry_count;
 };
 
+/* The `close` of a kind that holds nothing outside its arena. */
+void cvet_close_nothing(cvet_source *source);
+
 #endif
