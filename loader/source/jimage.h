@@ -8,8 +8,9 @@
 /* Four bytes are enough. */
 bool cvet_is_jimage(cvet_bytes first_bytes);
 
-/* Reads the index into `arena`. The source borrows `path` and what `file` refers to, which the
- * caller closes. Fails as a source's `read` does. */
+/* Reads the index into `arena`. The source borrows `path` and what `file` borrows. It has its own
+ * descriptor, so the caller closes `file` when it likes. Fails as a source's `read` does, and then
+ * sets `*out` to NULL. */
 CVET_MUST_USE cvet_status cvet_jimage_open(cvet_arena *arena, const cvet_file *file,
                                            const char *path, const cvet_limits *limits,
                                            cvet_reading *reading, cvet_source **out);
