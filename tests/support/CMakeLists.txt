@@ -6,3 +6,6 @@ target_compile_definitions(cvet_test_support
 
 add_executable(assemble assemble_main.c)
 target_link_libraries(assemble PRIVATE cvet_test_support)
+
+classvet_tests(cvet_test_support)
+set_tests_properties(oracle_test PROPERTIES SKIP_RETURN_CODE 77)

@@ -131,7 +131,11 @@ static void method(cvet_assembler *a)
 
 static void add_attribute(cvet_assembler *a, cvet_model_attributes *attributes)
 {
-    cvet_model_attribute added = {.name_index = cvet_asm_take_constant(a, CVET_TAG_Utf8)};
+    /* Module is both an attribute and a tag. */
+    cvet_model_attribute added = {
+        .name_index = cvet_asm_accept(a, "Module")
+                          ? cvet_pool_utf8(&a->current.model, CVET_LITERAL("Module"))
+                          : cvet_asm_take_constant(a, CVET_TAG_Utf8)};
     added.body = cvet_asm_take_values(a);
     if (CVET_APPEND(a->arena, attributes, added))
         a->current.last_listed = attributes;
@@ -257,5 +261,9 @@ cvet_assembly cvet_assemble(cvet_arena *arena, cvet_bytes source, uint16_t versi
         return first.result;
     cvet_assembler second = {.arena = arena, .major_version = version, .symbols = first.symbols};
     assemble_pass(&second, source);
+    second.result.here = -1;
+    for (size_t i = second.symbols.count; i-- > 0;)
+        if (strcmp(second.symbols.items[i].name, "here") == 0)
+            second.result.here = (int32_t)second.symbols.items[i].value;
     return second.result;
 }

@@ -17,6 +17,7 @@ typedef struct {
     CVET_VECTOR(cvet_assembled_class) classes; /* in the order of the source */
     const char *error;                         /* NULL on success */
     unsigned error_line;
+    int32_t here; /* the pc of the first label named "here", or -1 */
 } cvet_assembly;
 
 /* The result is in `arena`. `version` is for the classes that state none. */

@@ -131,6 +131,7 @@ static void put_case(cvet_buffer *out, size_t id, const cvet_oracle_case *next)
 {
     CVET_PUT_U4(out, id);
     CVET_PUT_U4(out, next->is_module);
+    put_string(out, cvet_bytes_of(next->class_in_jar ? next->class_in_jar : ""));
     put_string(out, next->subject);
     CVET_PUT_U4(out, next->companion_count);
     for (size_t i = 0; i < next->companion_count; i++) {

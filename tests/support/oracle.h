@@ -31,6 +31,8 @@ typedef struct {
     const cvet_oracle_companion *companions; /* of two with one name, the first is found */
     size_t companion_count;
     bool is_module; /* read the subject as a module descriptor instead */
+    /* If set, the subject is a jar, and the JDK's URLClassLoader loads this class from it. */
+    const char *class_in_jar;
 } cvet_oracle_case;
 
 #define CVET_ORACLE_VALID "valid"
