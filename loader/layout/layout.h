@@ -13,7 +13,7 @@ typedef struct cvet_scope {
     size_t number;                  /* from 0, the application, to the layout's scope_count - 1 */
 } cvet_scope;
 
-typedef struct {
+typedef struct cvet_class_entry {
     cvet_source *source;
     const cvet_scope *scope;
     /* The class name that a loader would find it under, without any prefix or ".class". For a loose
@@ -24,6 +24,10 @@ typedef struct {
     bool is_loose;    /* a file of its own, which stands under the name that it declares */
     bool is_module;   /* module-info.class */
     bool is_platform; /* in a file of the JDK named by --jdk */
+    /* The layout's own, for choosing between the copies of a class. */
+    uint8_t demerit;
+    uint32_t rank;
+    struct cvet_class_entry *next_choice;
     _Atomic(struct cvet_outline *) outline; /* the loader's: NULL until the class has been read */
 } cvet_class_entry;
 

@@ -7,6 +7,17 @@
 
 static const char changed[] = "the file changed while it was being read";
 
+cvet_file cvet_closed_file(const char *path, const struct stat *facts)
+{
+    return (cvet_file){
+        .path = path,
+        .descriptor = -1,
+        .identity = cvet_identity_of(facts),
+        .modified = facts->st_mtim,
+        .size = (uint64_t)facts->st_size,
+    };
+}
+
 cvet_status cvet_file_open(const char *path, cvet_reading *reading, cvet_file *out)
 {
     *out = (cvet_file){.path = path, .descriptor = -1};
@@ -16,9 +27,7 @@ cvet_status cvet_file_open(const char *path, cvet_reading *reading, cvet_file *o
         return cvet_fail_with_errno(reading, errno);
     if (!S_ISREG(facts.st_mode))
         return cvet_fail_to_read(reading, "not a regular file");
-    out->identity = cvet_identity_of(&facts);
-    out->modified = facts.st_mtim;
-    out->size = (uint64_t)facts.st_size;
+    *out = cvet_closed_file(path, &facts);
     return cvet_file_reopen(out, reading);
 }
 

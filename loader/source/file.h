@@ -27,6 +27,9 @@ static inline cvet_file_identity cvet_identity_of(const struct stat *facts)
     return (cvet_file_identity){(uint64_t)facts->st_dev, (uint64_t)facts->st_ino};
 }
 
+/* The regular file that `stat` described, for cvet_file_reopen. Borrows `path`. */
+cvet_file cvet_closed_file(const char *path, const struct stat *facts);
+
 /* Each status here is CVET_OK, or CVET_UNREADABLE with the reason in `reading->failure`. */
 
 /* Opens regular files only, and never blocks. Borrows `path`. */
