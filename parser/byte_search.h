@@ -5,7 +5,8 @@
 #include "parser/bytes.h"
 
 typedef enum {
-    CVET_STOP_UNUSUAL,     /* zero, or not ASCII */
+    CVET_STOP_UNUSUAL, /* zero, or not ASCII */
+    CVET_STOP_SEMICOLON,
     CVET_STOP_CLASS_NAME,  /* . ; [ and a / before another */
     CVET_STOP_FIELD_NAME,  /* . ; [ / */
     CVET_STOP_METHOD_NAME, /* . ; [ / < > */
@@ -13,8 +14,9 @@ typedef enum {
 
 /* Written once for both a byte and a vector of them, which compare alike in GNU C. */
 #define CVET_IS_STOP(set, byte, next)                                                              \
-    ((set) == CVET_STOP_UNUSUAL                                                                    \
-         ? (byte) < 1                                                                              \
+    ((set) == CVET_STOP_UNUSUAL ? (byte) < 1                                                       \
+     : (set) == CVET_STOP_SEMICOLON                                                                \
+         ? (byte) == ';'                                                                           \
          : ((byte) == '.') | ((byte) == ';') | ((byte) == '[')                                     \
                | ((set) == CVET_STOP_CLASS_NAME   ? ((byte) == '/') & ((next) == '/')              \
                   : (set) == CVET_STOP_FIELD_NAME ? (byte) == '/'                                  \
@@ -48,7 +50,7 @@ CVET_INLINE uint64_t cvet_stops_in_vector(const uint8_t *at, cvet_stop_set set)
 /* Most text fits one block, so the loop's exit is predictable. */
 CVET_INLINE size_t cvet_find_stop(cvet_bytes text, const uint8_t *limit, cvet_stop_set set)
 {
-    size_t block = set == CVET_STOP_UNUSUAL || set == CVET_STOP_CLASS_NAME ? 64 : 32;
+    size_t block = set <= CVET_STOP_CLASS_NAME ? 64 : 32;
     for (size_t at = 0;; at += block) {
         const uint8_t *start = text.data + at;
         if (CVET_UNLIKELY((size_t)(limit - start) <= block))

@@ -74,12 +74,6 @@ static bool check_enclosing_method(cvet_checker *c, const cvet_attribute *attrib
            && cvet_check_optional_index(c, body + 2, CVET_TAG_NameAndType, "method_index");
 }
 
-static bool is_loadable(cvet_tag tag)
-{
-    return (tag >= CVET_TAG_Integer && tag <= CVET_TAG_String)
-           || (tag >= CVET_TAG_MethodHandle && tag <= CVET_TAG_Dynamic);
-}
-
 static bool check_bootstrap_methods(cvet_checker *c, const cvet_attribute *attribute)
 {
     cvet_reader reader = cvet_reader_of(attribute->body);
@@ -94,7 +88,7 @@ static bool check_bootstrap_methods(cvet_checker *c, const cvet_attribute *attri
         if (!cvet_check_index(c, handle.data, CVET_TAG_MethodHandle, "bootstrap_method_ref"))
             return false;
         for (size_t at = 0; at < arguments.size; at += 2) {
-            if (!is_loadable(cvet_tag_at(c->view, cvet_u2(arguments.data + at)))) {
+            if (!cvet_is_loadable(cvet_tag_at(c->view, cvet_u2(arguments.data + at)))) {
                 cvet_report_wrong_constant(c, arguments.data + at, "a bootstrap argument",
                                            "loadable");
                 return false;

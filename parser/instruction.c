@@ -8,6 +8,12 @@ const cvet_opcode_info cvet_opcodes[256] = {
 #undef CVET_OPCODE
 };
 
+const uint8_t cvet_opcode_lengths[256] = {
+#define CVET_OPCODE(mnemonic, byte, operands, ...) [byte] = CVET_LENGTH_##operands,
+#include "classvet/opcodes.def"
+#undef CVET_OPCODE
+};
+
 const cvet_opcode_info *cvet_describe_opcode(uint8_t opcode)
 {
     return &cvet_opcodes[opcode];

@@ -6,6 +6,7 @@
 #include "parser/bytes.h"
 
 extern const cvet_opcode_info cvet_opcodes[256];
+extern const uint8_t cvet_opcode_lengths[256]; /* the same lengths, packed for stepping */
 
 /* The element letter for newarray's operand, or 0. */
 static inline uint8_t cvet_array_type_letter(int32_t array_type)

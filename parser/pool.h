@@ -78,6 +78,13 @@ static inline uint32_t cvet_member_hash(const cvet_class *view, uint32_t name, u
     return cvet_combine_hashes(cvet_text_hash(view, name), cvet_text_hash(view, descriptor));
 }
 
+/* Whether ldc or a bootstrap method can take such a constant. */
+static inline bool cvet_is_loadable(cvet_tag tag)
+{
+    return (tag >= CVET_TAG_Integer && tag <= CVET_TAG_String)
+           || (tag >= CVET_TAG_MethodHandle && tag <= CVET_TAG_Dynamic);
+}
+
 /* The class-file version that introduced a tag; 0 for a byte that is none. */
 unsigned cvet_first_version_of(uint8_t tag);
 

@@ -1,1 +1,122 @@
-#include "classvet/verifier.h"
+/* Choosing how a class is verified, and running that over its methods. */
+#include "verifier/frame.h"
+#include "verifier/pool_types.h"
+#include "verifier/stages.h"
+#include "verifier/structure.h"
+
+enum {
+    VERSION_WITH_FALL_BACK = 50
+};
+
+static bool must_stop(const cvet_verifier *v)
+{
+    return v->stop != CVET_OK || v->arena->exhausted || v->scratch->exhausted;
+}
+
+static void verify_methods(cvet_verifier *v, bool (*stage)(cvet_verifier *), bool stop_at_fault)
+{
+    cvet_arena_mark mark = cvet_mark(v->scratch);
+    for (size_t i = 0; i < v->view->methods.count; i++) {
+        const cvet_member *method = &v->view->methods.items[i];
+        if (!method->code)
+            continue;
+        v->method = (cvet_method){method, method->code, .max_stack = method->code->max_stack};
+        v->pc = 0;
+        bool passed = stage(v);
+        cvet_rewind(v->scratch, mark);
+        if (must_stop(v) || (!passed && stop_at_fault))
+            break;
+    }
+}
+
+/* HotSpot takes methods in an order that the file does not fix. So every method is type-checked
+ * here, and a fault that rules out the fall-back counts wherever it is. */
+static bool passes_without_fall_back(cvet_verifier *v)
+{
+    const cvet_verify_options *options = v->options;
+    cvet_verify_options quiet = {.hierarchy = options->hierarchy, .verdict_only = true};
+    v->options = &quiet;
+    verify_methods(v, cvet_check_types, false);
+    v->options = options;
+    return v->fault_count == 0 || v->has_final_fault || must_stop(v);
+}
+
+/* The faults that inference would have undone are not why the class fails. */
+static void keep_final_faults(cvet_report *report)
+{
+    report->last = NULL;
+    for (cvet_finding **link = &report->first; *link;) {
+        cvet_rule rule = (*link)->rule;
+        if (rule == CVET_RULE_FRAME_FORMAT || rule == CVET_RULE_INVALID_DEPENDENCY
+            || rule == CVET_RULE_LIMIT_EXCEEDED) {
+            report->last = *link;
+            link = &(*link)->next;
+        } else {
+            *link = (*link)->next;
+        }
+    }
+}
+
+static void verify_with_fall_back(cvet_verifier *v)
+{
+    v->infers = !passes_without_fall_back(v);
+    /* Frames are shown, and faults explained, only once it is known which verifier decides. */
+    if (!must_stop(v) && (v->infers || v->fault_count > 0 || v->options->show_frame)) {
+        v->report = (cvet_report){.arena = v->arena};
+        v->fault_count = 0;
+        verify_methods(v, v->infers ? cvet_infer_types : cvet_check_types,
+                       v->infers && v->options->verdict_only);
+    }
+    if (!v->infers && v->fault_count > 0)
+        keep_final_faults(&v->report);
+}
+
+static void verify_class(cvet_verifier *v)
+{
+    unsigned version = v->view->major_version;
+    bool stop_at_fault = v->options->verdict_only;
+    switch (v->options->stage) {
+    case CVET_STAGE_CODE_STRUCTURE:
+        v->infers = version <= VERSION_WITH_FALL_BACK;
+        verify_methods(v, cvet_check_structure, stop_at_fault);
+        return;
+    case CVET_STAGE_AS_JVM:
+        if (version == VERSION_WITH_FALL_BACK) {
+            verify_with_fall_back(v);
+            return;
+        }
+        v->infers = version < VERSION_WITH_FALL_BACK;
+        break;
+    default:
+        v->infers = v->options->stage == CVET_STAGE_TYPE_INFERENCE;
+    }
+    verify_methods(v, v->infers ? cvet_infer_types : cvet_check_types, stop_at_fault);
+}
+
+cvet_status cvet_verify(cvet_arena *arena, const cvet_class *view,
+                        const cvet_verify_options *options, cvet_verify_result *result)
+{
+    static const cvet_verify_options defaults = {0};
+    *result = (cvet_verify_result){0};
+    if (!view || !view->pool->is_verifiable)
+        return CVET_BAD_ARGUMENT;
+    cvet_verifier v = {
+        .view = view,
+        .options = options ? options : &defaults,
+        .arena = arena,
+        .scratch = cvet_scratch_of(arena),
+        .report = {.arena = arena},
+    };
+    v.limits = cvet_limits_or_default(&v.options->limits);
+    v.work_left = v.limits.work;
+    if (v.scratch && cvet_start_types(&v) && cvet_allocate_frame(&v))
+        verify_class(&v);
+
+    arena->exhausted |= v.scratch && v.scratch->exhausted;
+    cvet_status status = cvet_worse(cvet_report_finish(&v.report, v.options->strict), v.stop);
+    if (status == CVET_NO_MEMORY)
+        return status;
+    *result = (cvet_verify_result){v.report.first, v.assumptions.items, v.assumptions.count,
+                                   v.needs_hierarchy};
+    return cvet_worse(status, v.lacks_class ? CVET_INCOMPLETE : CVET_OK);
+}

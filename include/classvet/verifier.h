@@ -43,7 +43,6 @@ typedef struct {
 
 typedef enum {
     CVET_ASSUME_ASSIGNABLE,       /* `to` is an interface, or `from` is a subclass of it */
-    CVET_ASSUME_INTERFACE,        /* `to` is an interface */
     CVET_ASSUME_SUPERCLASS,       /* `to` is a superclass of the current class */
     CVET_ASSUME_PROTECTED_ACCESS, /* the member of class `to` may be used on a `from` */
 } cvet_assumption_kind;
@@ -55,7 +54,6 @@ typedef struct {
     uint16_t member; /* the pool index of the reference, for a protected access */
     uint16_t method; /* where it was first made: an index into the view's methods, and a pc */
     uint16_t pc;
-    bool by_inference;
 } cvet_assumption;
 
 typedef enum {

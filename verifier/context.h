@@ -1,0 +1,160 @@
+/* The state of verifying one class.
+ *
+ * A function that returns false has either reported a fault in the current method, or set `stop`,
+ * or run out of memory. Callers only pass that on. */
+#ifndef CVET_VERIFIER_CONTEXT_H
+#define CVET_VERIFIER_CONTEXT_H
+
+#include "classvet/verifier.h"
+#include "parser/index_set.h"
+#include "parser/instruction.h"
+#include "parser/names.h"
+#include "parser/report.h"
+#include "verifier/type.h"
+
+/* A decoded method descriptor. */
+typedef struct {
+    uint32_t slot_count, value_count;
+    cvet_type result;
+    cvet_type slots[];
+} cvet_signature;
+
+/* What is remembered of a pool entry, so that each is decoded once. Zero: nothing yet. */
+typedef union {
+    cvet_type type;                  /* of a Class, or of a Utf8 that is a field descriptor */
+    const cvet_signature *signature; /* of a Utf8 that is a method descriptor */
+    bool is_own_field;               /* of a Fieldref */
+} cvet_pool_memo;
+
+typedef struct {
+    cvet_bytes text;
+    bool is_direct_interface;
+} cvet_class_name;
+
+/* A frame that never changes, and so can share its arrays with others. */
+typedef struct {
+    const cvet_type *locals, *stack;
+    uint32_t local_count, depth; /* the locals from local_count on are top */
+    bool this_is_uninitialized;
+    bool may_hold_uninitialized; /* in a local */
+} cvet_fixed_frame;
+
+enum {
+    CVET_LOGGED_CHANGES = 64
+};
+
+/* The frame that instructions work on. It knows how its locals differ from those of the fixed frame
+ * that it last took, so that wide frames cost only what changed. */
+typedef struct {
+    cvet_type *locals, *stack;
+    size_t depth;
+    size_t local_count; /* the locals from here on are top */
+    bool this_is_uninitialized;
+    bool may_hold_uninitialized;
+
+    const cvet_type *base;
+    size_t base_count;
+    size_t change_count; /* past CVET_LOGGED_CHANGES, the log is incomplete */
+    uint16_t changed_slots[CVET_LOGGED_CHANGES];
+    size_t version; /* rises whenever the locals may have changed */
+} cvet_frame;
+
+/* What is known of each byte of the code. */
+enum {
+    CVET_AT_INSTRUCTION = 1,
+    CVET_AT_JOIN = 2, /* has a stack map frame or, under inference, is jumped to */
+    CVET_AT_RANGE_START = 4,
+};
+
+typedef struct {
+    const cvet_member *member;
+    const cvet_code *code;
+    size_t max_stack;
+    cvet_type result;
+    uint8_t *marks;     /* by pc, with one more for the end */
+    uint16_t *depth_at; /* by pc: the stack's depth before the instruction, once it is reached */
+    /* The handlers whose ranges start at a marked pc, as lists that run up the table. */
+    uint16_t *first_handler_at, *next_handler;
+    uint64_t frame_bytes;
+} cvet_method;
+
+enum {
+    CVET_NO_HANDLER = UINT16_MAX
+};
+
+typedef struct {
+    const cvet_class *view;
+    const cvet_verify_options *options;
+    cvet_limits limits;
+    cvet_arena *arena;
+    cvet_arena *scratch; /* rewound after each method */
+    cvet_report report;
+    bool infers; /* type inference is running, not type checking */
+
+    cvet_pool_memo *memos;
+    CVET_VECTOR(cvet_class_name) names;
+    cvet_index_set name_set;
+    cvet_type this_type, super_type; /* the second is top for Object itself */
+
+    CVET_VECTOR(uint64_t) questions; /* those answered yes or assumed, packed */
+    cvet_index_set question_set;
+    CVET_VECTOR(cvet_assumption) assumptions;
+
+    cvet_method method;
+    cvet_frame frame;
+    uint32_t pc;
+
+    uint64_t work_left;
+    size_t fault_count;
+    bool has_final_fault; /* one that the fall-back at version 50 does not undo */
+    bool lacks_class;
+    bool needs_hierarchy;
+    cvet_status stop; /* anything but CVET_OK ends the whole class */
+} cvet_verifier;
+
+CVET_COLD bool cvet_refuse(cvet_verifier *v, cvet_limit limit, uint64_t value);
+
+/* Accounts for work that the size of the input does not bound. */
+static inline bool cvet_spend(cvet_verifier *v, size_t slot_operations)
+{
+    if (CVET_UNLIKELY(slot_operations > v->work_left))
+        return cvet_refuse(v, CVET_LIMIT_work, v->limits.work);
+    v->work_left -= slot_operations;
+    return true;
+}
+
+/* Memory for a frame's part, until the end of the method. NULL past a limit. */
+static inline void *cvet_hold(cvet_verifier *v, size_t size)
+{
+    v->method.frame_bytes += size;
+    if (CVET_UNLIKELY(v->method.frame_bytes > v->limits.frame_bytes)) {
+        cvet_refuse(v, CVET_LIMIT_frame_bytes, v->limits.frame_bytes);
+        return NULL;
+    }
+    return cvet_spend(v, size / sizeof(cvet_type)) ? cvet_allocate(v->scratch, size, 1) : NULL;
+}
+
+/* The instruction at `pc`, in code that has been mapped. */
+static inline cvet_instruction cvet_instruction_at(const cvet_verifier *v, uint32_t pc)
+{
+    cvet_instruction instruction = {0};
+    bool decoded = cvet_decode_instruction(v->method.code->bytes, pc, &instruction);
+    return decoded ? instruction : (cvet_instruction){.pc = pc, .length = 1};
+}
+
+static inline bool cvet_is_instruction_start(const cvet_verifier *v, int64_t pc)
+{
+    return (uint64_t)pc < v->method.code->bytes.size && v->method.marks[pc] & CVET_AT_INSTRUCTION;
+}
+
+static inline bool cvet_handler_covers(cvet_handler handler, uint32_t pc)
+{
+    return handler.start_pc <= pc && pc < handler.end_pc;
+}
+
+static inline bool cvet_verifies_interface(const cvet_verifier *v)
+{
+    return v->view->access_flags & CVET_ACC_INTERFACE;
+}
+
+#endif

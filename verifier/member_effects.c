@@ -1,0 +1,174 @@
+/* The instructions that use a field or call a method. */
+#include "verifier/effects.h"
+#include "verifier/explain.h"
+#include "verifier/structure.h"
+
+enum {
+    MOST_INFERRED_ARGUMENTS = 255
+};
+
+static const char *spell(const cvet_verifier *v, cvet_type type)
+{
+    return cvet_spell_verification_type(v, v->arena, type, CVET_SIMPLE);
+}
+
+static cvet_type owner_of(cvet_verifier *v, uint32_t reference)
+{
+    return cvet_class_type(v, cvet_entry(v->view, reference)->first);
+}
+
+/* For the receiver that was just popped. */
+CVET_INLINE bool check_access(cvet_verifier *v, uint32_t reference, cvet_type owner,
+                              cvet_type receiver)
+{
+    if (receiver == v->this_type)
+        return true;
+    cvet_answer answer = cvet_may_access(v, reference, owner, receiver);
+    return CVET_LIKELY(answer == CVET_YES)
+           || (answer == CVET_NO
+               && cvet_reject_value(v, v->frame.depth, CVET_RULE_PROTECTED_ACCESS,
+                                    "%s is protected and in another package, so it can be used "
+                                    "only on %s, but the value is %s",
+                                    cvet_describe_instruction(v),
+                                    cvet_describe_value(v, v->this_type, CVET_SIMPLE),
+                                    cvet_describe_value(v, receiver, CVET_SIMPLE)));
+}
+
+/* Leaves the answer in the reference's memo. */
+static bool look_for_own_field(cvet_verifier *v, uint32_t reference)
+{
+    const cvet_class *view = v->view;
+    const cvet_pool_entry *sought = cvet_name_and_type(view, reference);
+    cvet_bytes name = cvet_text(view, sought->first);
+    cvet_bytes descriptor = cvet_text(view, sought->second);
+    uint32_t name_hash = cvet_text_hash(view, sought->first);
+    size_t work = name.size / 32;
+    bool *is_own = &v->memos[reference].is_own_field;
+    for (size_t i = 0; i < view->fields.count && !*is_own; i++, work++) {
+        const cvet_member *field = &view->fields.items[i];
+        if (cvet_text_hash(view, field->name_index) != name_hash)
+            continue;
+        work += (name.size + descriptor.size) / 32;
+        *is_own = cvet_equal(cvet_text(view, field->name_index), name)
+                  && cvet_equal(cvet_text(view, field->descriptor_index), descriptor);
+    }
+    return cvet_spend(v, work);
+}
+
+static bool pop_field_receiver(cvet_verifier *v, uint8_t opcode, uint32_t reference)
+{
+    cvet_type owner = owner_of(v, reference);
+    cvet_type receiver;
+    if (!owner || !cvet_pop_slot(v, &receiver))
+        return false;
+    if (CVET_UNLIKELY(cvet_dimensions_of(owner) > 0) && !v->infers)
+        return cvet_reject_code(v, CVET_RULE_CONSTANT_KIND, "%s names a field of an array",
+                                cvet_describe_instruction(v));
+    /* A constructor may set the class's own fields before it calls super(). */
+    if (receiver == CVET_UNINITIALIZED_THIS && opcode == CVET_OP_putfield
+        && owner == v->this_type) {
+        if (!v->memos[reference].is_own_field && !look_for_own_field(v, reference))
+            return false;
+        if (v->memos[reference].is_own_field)
+            return true;
+    }
+    return cvet_check_operand(v, v->frame.depth, owner)
+           && check_access(v, reference, owner, receiver);
+}
+
+bool cvet_apply_field(cvet_verifier *v, uint8_t opcode, uint32_t reference)
+{
+    cvet_type type = cvet_field_type_at(v, cvet_name_and_type(v->view, reference)->second);
+    bool puts = opcode == CVET_OP_putstatic || opcode == CVET_OP_putfield;
+    return type && (!puts || cvet_pop(v, type))
+           && (opcode < CVET_OP_getfield || pop_field_receiver(v, opcode, reference))
+           && (puts || cvet_push(v, type));
+}
+
+static bool pop_arguments(cvet_verifier *v, const cvet_signature *signature, bool has_receiver)
+{
+    size_t count = signature->slot_count;
+    if (CVET_UNLIKELY(count + has_receiver > v->frame.depth))
+        return cvet_reject_underflow(v, count + has_receiver);
+    if (CVET_UNLIKELY(signature->value_count + has_receiver > MOST_INFERRED_ARGUMENTS) && v->infers)
+        return cvet_reject_code(v, CVET_RULE_INVOKE_OPERANDS,
+                                "HotSpot's type inference rejects a call with over 255 arguments");
+    size_t first = v->frame.depth -= count;
+    while (count-- > 0)
+        if (!cvet_check_operand(v, first + count, signature->slots[count]))
+            return false;
+    return true;
+}
+
+static bool construct_this(cvet_verifier *v, cvet_type owner)
+{
+    if (owner != v->this_type && owner != v->super_type)
+        return cvet_reject_value(v, v->frame.depth, CVET_RULE_CONSTRUCTOR_CALL,
+                                 "'this' needs a constructor of %s or of its superclass, but the "
+                                 "call is to %s",
+                                 spell(v, v->this_type), cvet_describe_instruction(v));
+    v->frame.this_is_uninitialized = false;
+    v->frame.version++;
+    return cvet_replace_type(v, CVET_UNINITIALIZED_THIS, v->this_type);
+}
+
+static bool construct(cvet_verifier *v, uint32_t reference, cvet_type owner, cvet_type object)
+{
+    size_t slot = v->frame.depth;
+    if (object == CVET_UNINITIALIZED_THIS)
+        return construct_this(v, owner);
+    if (cvet_kind_of(object) != CVET_UNINITIALIZED)
+        return cvet_reject_value(v, slot, CVET_RULE_CONSTRUCTOR_CALL,
+                                 "%s needs an uninitialized object, but the value is %s",
+                                 cvet_describe_instruction(v),
+                                 cvet_describe_value(v, object, CVET_SIMPLE));
+    /* A frame can name a `new` that has not been checked yet. */
+    uint32_t class_index = cvet_u2(v->method.code->bytes.data + cvet_payload_of(object) + 1);
+    bool names_class = cvet_tag_at(v->view, class_index) == CVET_TAG_Class;
+    cvet_type created = names_class ? cvet_class_type(v, class_index) : CVET_VOID;
+    if (created != owner)
+        return created
+               && cvet_reject_value(v, slot, CVET_RULE_CONSTRUCTOR_CALL,
+                                    "%s is called on %s, which is of another class",
+                                    cvet_describe_instruction(v),
+                                    cvet_describe_value(v, object, CVET_SIMPLE));
+    return check_access(v, reference, owner, owner) && cvet_replace_type(v, object, owner);
+}
+
+bool cvet_check_special_owner(cvet_verifier *v, uint32_t reference)
+{
+    cvet_type owner = owner_of(v, reference);
+    cvet_answer answer = owner ? cvet_may_call_specially(v, owner) : CVET_FAILED;
+    return answer == CVET_YES
+           || (answer == CVET_NO
+               && cvet_reject_code(v, CVET_RULE_INVOKESPECIAL_CLASS,
+                                   "invokespecial calls %s, but %s is not %s or a superclass%s",
+                                   cvet_describe_instruction(v), spell(v, owner),
+                                   spell(v, v->this_type),
+                                   v->infers ? "" : " or direct superinterface"));
+}
+
+static bool pop_receiver(cvet_verifier *v, uint8_t opcode, uint32_t reference)
+{
+    cvet_type owner = owner_of(v, reference);
+    size_t slot = --v->frame.depth;
+    cvet_type receiver = v->frame.stack[slot];
+    if (!owner)
+        return false;
+    if (opcode != CVET_OP_invokespecial)
+        return cvet_check_operand(v, slot, owner)
+               && (opcode != CVET_OP_invokevirtual || check_access(v, reference, owner, receiver));
+    if (cvet_names_special_method(v, reference))
+        return construct(v, reference, owner, receiver);
+    return cvet_check_special_owner(v, reference) && cvet_check_operand(v, slot, v->this_type);
+}
+
+bool cvet_apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference)
+{
+    const cvet_signature *signature =
+        cvet_signature_at(v, cvet_name_and_type(v->view, reference)->second);
+    bool has_receiver = opcode != CVET_OP_invokestatic && opcode != CVET_OP_invokedynamic;
+    return signature && pop_arguments(v, signature, has_receiver)
+           && (!has_receiver || pop_receiver(v, opcode, reference))
+           && (signature->result == CVET_VOID || cvet_push(v, signature->result));
+}

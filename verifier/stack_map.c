@@ -1,0 +1,250 @@
+#include "verifier/stack_map.h"
+
+#include "parser/reader.h"
+#include "verifier/fault.h"
+#include "verifier/pool_types.h"
+
+enum {
+    LAST_SAME = 63,
+    LAST_ONE_STACK_ITEM = 127,
+    ONE_STACK_ITEM_EXTENDED = 247,
+    SAME_EXTENDED = 251,
+    FULL = 255,
+
+    ITEM_OBJECT = 7,
+    ITEM_UNINITIALIZED = 8,
+    SPARE_LOCALS = 8,
+    NOWHERE = INT32_MAX,
+};
+
+/* Successive frames share one array of locals for as long as they agree on a prefix of it. */
+typedef struct {
+    cvet_verifier *v;
+    cvet_reader reader;
+    const uint8_t *frame_start;
+    cvet_type *locals;
+    uint32_t local_count;   /* in the latest frame */
+    uint32_t written, room; /* slots of the array that some frame uses, and that it has */
+    uint32_t first_uninitialized_this, first_uninitialized; /* slots, or NOWHERE */
+} map_decoder;
+
+static bool reject_end(const map_decoder *d)
+{
+    return cvet_reject_entry(d->v, d->frame_start, CVET_RULE_FRAME_FORMAT,
+                             "StackMapTable ends inside a frame");
+}
+
+static bool read_type_with_operand(map_decoder *d, uint8_t tag, cvet_type *type)
+{
+    cvet_verifier *v = d->v;
+    const uint8_t *at = d->reader.next;
+    uint16_t operand;
+    if (tag > ITEM_UNINITIALIZED)
+        return cvet_reject_entry(v, at - 1, CVET_RULE_FRAME_FORMAT,
+                                 "a frame has a type with the unknown tag %u", tag);
+    if (!cvet_read_u2(&d->reader, &operand))
+        return reject_end(d);
+    if (tag == ITEM_OBJECT) {
+        if (cvet_tag_at(v->view, operand) != CVET_TAG_Class)
+            return cvet_reject_entry(v, at, CVET_RULE_FRAME_FORMAT,
+                                     "a frame names #%u as a class, but it is not one", operand);
+        return (*type = cvet_class_type(v, operand));
+    }
+    *type = cvet_make_type(CVET_UNINITIALIZED, operand);
+    return (cvet_is_instruction_start(v, operand)
+            && v->method.code->bytes.data[operand] == CVET_OP_new)
+           || cvet_reject_entry(v, at, CVET_RULE_FRAME_UNINITIALIZED,
+                                "a frame has an object made at pc %u, but no new is there",
+                                operand);
+}
+
+CVET_INLINE bool read_type(map_decoder *d, cvet_type *type)
+{
+    static const uint8_t plain_types[] = {
+        CVET_TOP, CVET_INT, CVET_FLOAT, CVET_DOUBLE, CVET_LONG, CVET_NULL, CVET_UNINITIALIZED_THIS,
+    };
+    uint8_t tag;
+    *type = CVET_TOP;
+    if (!cvet_read_u1(&d->reader, &tag))
+        return reject_end(d);
+    if (tag >= ITEM_OBJECT)
+        return read_type_with_operand(d, tag, type);
+    *type = plain_types[tag];
+    return true;
+}
+
+static bool check_size(const map_decoder *d, uint32_t slots, size_t most, const char *limit)
+{
+    return slots <= most
+           || cvet_reject_entry(d->v, d->frame_start, CVET_RULE_FRAME_SIZE,
+                                "a frame needs %u slots, but %s is %zu", slots, limit, most);
+}
+
+/* Moves the latest frame's locals to an array of their own, with room for `more`. */
+static bool unshare_locals(map_decoder *d, const cvet_type *from, uint32_t more)
+{
+    d->room = d->local_count + d->local_count / 4 + more + SPARE_LOCALS;
+    d->written = d->local_count;
+    d->locals = cvet_hold(d->v, d->room * sizeof(cvet_type));
+    for (uint32_t i = 0; d->locals && i < d->local_count; i++)
+        d->locals[i] = from[i];
+    return d->locals;
+}
+
+CVET_INLINE bool append_slot(map_decoder *d, cvet_type type)
+{
+    uint32_t slot = d->local_count;
+    if ((slot < d->written ? d->locals[slot] != type : slot == d->room)
+        && !unshare_locals(d, d->locals, 0))
+        return false;
+    d->locals[slot] = type;
+    d->local_count++;
+    d->written += slot == d->written;
+    if (CVET_UNLIKELY(cvet_is_uninitialized(type))) {
+        if (slot < d->first_uninitialized)
+            d->first_uninitialized = slot;
+        if (type == CVET_UNINITIALIZED_THIS && slot < d->first_uninitialized_this)
+            d->first_uninitialized_this = slot;
+    }
+    return true;
+}
+
+static bool append_locals(map_decoder *d, uint32_t values)
+{
+    for (uint32_t i = 0; i < values; i++) {
+        cvet_type type;
+        if (!read_type(d, &type) || !append_slot(d, type)
+            || (cvet_is_wide(type) && !append_slot(d, type + 1)))
+            return false;
+    }
+    return check_size(d, d->local_count, d->v->method.code->max_locals, "max_locals");
+}
+
+static void keep_locals(map_decoder *d, uint32_t count)
+{
+    d->local_count = count;
+    if (d->first_uninitialized >= count)
+        d->first_uninitialized = NOWHERE;
+    if (d->first_uninitialized_this >= count)
+        d->first_uninitialized_this = NOWHERE;
+}
+
+static bool chop_locals(map_decoder *d, uint32_t values)
+{
+    uint32_t count = d->local_count;
+    for (uint32_t i = 0; i < values; i++) {
+        if (count == 0)
+            return cvet_reject_entry(d->v, d->frame_start, CVET_RULE_FRAME_SIZE,
+                                     "a frame chops %u locals, but the one before it has %u",
+                                     values, i);
+        count -= cvet_is_half(d->locals[count - 1]) ? 2 : 1;
+    }
+    keep_locals(d, count);
+    return true;
+}
+
+static bool read_stack(map_decoder *d, uint32_t values, cvet_fixed_frame *frame)
+{
+    if (values == 0)
+        return true;
+    size_t readable = values < d->reader.left ? values : d->reader.left;
+    cvet_type *stack = cvet_hold(d->v, 2 * readable * sizeof(cvet_type));
+    frame->stack = stack;
+    for (uint32_t i = 0; i < values; i++) {
+        cvet_type type;
+        if (!stack || !read_type(d, &type))
+            return false;
+        stack[frame->depth++] = type;
+        if (cvet_is_wide(type))
+            stack[frame->depth++] = type + 1;
+    }
+    return check_size(d, frame->depth, d->v->method.max_stack, "max_stack");
+}
+
+static bool read_full_frame(map_decoder *d, cvet_fixed_frame *frame)
+{
+    uint16_t count;
+    keep_locals(d, 0);
+    if (!cvet_read_u2(&d->reader, &count))
+        return reject_end(d);
+    if (!append_locals(d, count))
+        return false;
+    return cvet_read_u2(&d->reader, &count) ? read_stack(d, count, frame) : reject_end(d);
+}
+
+static bool read_frame(map_decoder *d, cvet_fixed_frame *frame, uint16_t *offset_delta)
+{
+    uint8_t kind;
+    if (!cvet_read_u1(&d->reader, &kind))
+        return reject_end(d);
+    if (kind <= LAST_ONE_STACK_ITEM) {
+        *offset_delta = kind & LAST_SAME;
+        return kind <= LAST_SAME || read_stack(d, 1, frame);
+    }
+    if (kind < ONE_STACK_ITEM_EXTENDED)
+        return cvet_reject_entry(d->v, d->frame_start, CVET_RULE_FRAME_FORMAT,
+                                 "frame type %u is reserved", kind);
+    if (!cvet_read_u2(&d->reader, offset_delta))
+        return reject_end(d);
+    if (kind == ONE_STACK_ITEM_EXTENDED)
+        return read_stack(d, 1, frame);
+    if (kind <= SAME_EXTENDED)
+        return chop_locals(d, SAME_EXTENDED - (uint32_t)kind);
+    return kind == FULL ? read_full_frame(d, frame)
+                        : append_locals(d, (uint32_t)kind - SAME_EXTENDED);
+}
+
+static bool read_frames(map_decoder *d, uint32_t count, cvet_stack_map *map)
+{
+    cvet_verifier *v = d->v;
+    int64_t pc = -1;
+    for (uint32_t i = 0; i < count; i++) {
+        cvet_fixed_frame *frame = CVET_NEW(v->scratch, cvet_fixed_frame, 1);
+        uint16_t offset_delta = 0;
+        if (!frame)
+            return false;
+        *frame = (cvet_fixed_frame){0};
+        if (d->reader.left > 0)
+            d->frame_start = d->reader.next;
+        if (!read_frame(d, frame, &offset_delta))
+            return false;
+        pc += offset_delta + 1;
+        if (!cvet_is_instruction_start(v, pc))
+            return cvet_reject_entry(v, d->frame_start, CVET_RULE_FRAME_OFFSET,
+                                     "a frame is for pc %lld, where no instruction starts",
+                                     (long long)pc);
+        frame->locals = d->locals;
+        frame->local_count = d->local_count;
+        frame->this_is_uninitialized = d->first_uninitialized_this != NOWHERE;
+        frame->may_hold_uninitialized = d->first_uninitialized != NOWHERE;
+        map->frame_at[pc] = frame;
+        v->method.marks[pc] |= CVET_AT_JOIN;
+    }
+    return d->reader.left == 0
+           || cvet_reject_entry(v, d->reader.next, CVET_RULE_FRAME_FORMAT,
+                                "StackMapTable has %zu bytes after its last frame", d->reader.left);
+}
+
+bool cvet_decode_stack_map(cvet_verifier *v, const cvet_fixed_frame *first, cvet_stack_map *map)
+{
+    const cvet_attribute *table =
+        cvet_find_attribute(v->method.code->attributes, CVET_ATTRIBUTE_StackMapTable);
+    if (!table || table->body.size == 0)
+        return true;
+    uint32_t this_slot = first->this_is_uninitialized ? 0 : NOWHERE;
+    map_decoder d = {
+        .v = v,
+        .reader = cvet_reader_of(table->body),
+        .frame_start = table->body.data,
+        .local_count = first->local_count,
+        .first_uninitialized_this = this_slot,
+        .first_uninitialized = this_slot,
+    };
+    uint16_t count;
+    if (!cvet_read_u2(&d.reader, &count))
+        return reject_end(&d);
+    if (count == 0) /* HotSpot then ignores whatever follows */
+        return true;
+    map->frame_at = CVET_NEW(v->scratch, cvet_fixed_frame *, v->method.code->bytes.size);
+    return map->frame_at && unshare_locals(&d, first->locals, 0) && read_frames(&d, count, map);
+}
