@@ -189,7 +189,6 @@ static void cut(cvet_assembler *a)
 static void filed(cvet_assembler *a)
 {
     a->current.result.name = cvet_asm_take(a).text;
-    a->current.result.is_misfiled = true;
 }
 
 static void statement_in_class(cvet_assembler *a)

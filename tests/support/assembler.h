@@ -9,7 +9,6 @@
 
 typedef struct {
     const char *name; /* "demo/Foo": as declared, unless `filed` gave another */
-    bool is_misfiled; /* `filed` gave it */
     cvet_bytes bytes;
 } cvet_assembled_class;
 
