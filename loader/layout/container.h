@@ -56,7 +56,7 @@ static inline uint32_t cvet_entry_rank(uint32_t container_rank, bool is_later)
 typedef struct {
     cvet_limits limits;
     bool strict;
-    unsigned jobs; /* threads that one file may use */
+    unsigned jobs; /* threads that one file may use, if more than one */
     cvet_unpacked unpacked;
 } cvet_opening;
 

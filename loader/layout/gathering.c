@@ -240,8 +240,10 @@ static bool remember_archive(cvet_gathering *gathering, cvet_container *containe
 static bool open_wave(cvet_gathering *gathering, size_t first)
 {
     size_t end = gathering->files.count;
-    size_t jobs_each = gathering->jobs / (end - first);
-    gathering->opening.jobs = jobs_each ? (unsigned)jobs_each : 1;
+    size_t file_count = 0;
+    for (size_t i = first; i < end; i++)
+        file_count += !gathering->files.items[i]->is_directory;
+    gathering->opening.jobs = file_count ? (unsigned)(gathering->jobs / file_count) : 0;
     cvet_run_in_parallel(gathering->jobs, end - first, open_task, &(wave){gathering, first});
     for (size_t i = first; i < end; i++) {
         if (!remember_archive(gathering, gathering->files.items[i]))

@@ -32,7 +32,8 @@ static bool take_line(cvet_manifest_reader *reader, cvet_bytes *line)
         return false;
     *line = cvet_slice(text, 0, size);
     reader->rest = cvet_slice(text, size, text.size);
-    if (!cvet_take_prefix(&reader->rest, CVET_LITERAL("\r\n")))
+    /* The longest line fills a JVM's buffer with its CR, so that its LF makes a blank line. */
+    if (size == LONGEST_LINE || !cvet_take_prefix(&reader->rest, CVET_LITERAL("\r\n")))
         reader->rest = cvet_slice(text, size + 1, text.size);
     return true;
 }
