@@ -1,8 +1,143 @@
+/* The strict checks on constants and flags. */
 #include "parser/strict.h"
+
+#include "parser/strict_checker.h"
+#include "parser/utf8.h"
+
+enum {
+    LAST_VERSION_WITH_LAX_UTF8 = 47,
+    FIRST_VERSION_WITH_FULL_FLAG_RULES = 50,
+    FIRST_VERSION_WITHOUT_STRICTFP = 61,
+};
+
+void cvet_restate_last(cvet_report *report, cvet_rule rule)
+{
+    cvet_finding *finding = report->last;
+    if (!finding || finding->rule == CVET_RULE_LIMIT_EXCEEDED)
+        return;
+    finding->rule = rule;
+    finding->severity = cvet_describe_rule(rule)->severity;
+    finding->error = cvet_describe_rule(rule)->error;
+}
+
+static bool check_shortest_form(cvet_checker *c, uint32_t index)
+{
+    cvet_bytes text = cvet_text(c->view, index);
+    size_t bad = cvet_find_bad_utf8(text, false);
+    return bad == text.size
+           || CVET_MALFORMED(c, text.data + bad, LAX_UTF8,
+                             "constant #%u, \"%s\", has an overlong character at byte %zu", index,
+                             cvet_spell(c->arena, text), bad);
+}
+
+static bool check_by_todays_syntax(cvet_checker *c, uint32_t index)
+{
+    cvet_bytes text = cvet_text(c->view, index);
+    unsigned roles = cvet_entry(c->view, index)->roles;
+    uint32_t slots;
+    return ((!(roles & CVET_AS_CLASS_NAME) || cvet_is_class_name(text, c->syntax))
+            && (!(roles & CVET_AS_FIELD_DESCRIPTOR) || cvet_is_field_descriptor(text, c->syntax))
+            && (!(roles & CVET_AS_METHOD_DESCRIPTOR)
+                || cvet_is_method_descriptor(text, c->syntax, &slots)))
+           || CVET_MALFORMED(c, cvet_constant_start(c->view, index), LAX_NAME,
+                             "in \"%s\" (#%u), a class name starts or ends with a slash",
+                             cvet_spell(c->arena, text), index);
+}
+
+static void check_old_text(cvet_strict_checker *s)
+{
+    const cvet_class *view = s->c.view;
+    bool may_be_overlong =
+        view->pool->has_unusual_text && view->major_version <= LAST_VERSION_WITH_LAX_UTF8;
+    for (uint32_t index = 1; index < view->pool_count; index++) {
+        if (cvet_entry(view, index)->tag != CVET_TAG_Utf8)
+            continue;
+        if (may_be_overlong)
+            CVET_WARN_UNLESS(s, LAX_UTF8, check_shortest_form(&s->c, index));
+        CVET_WARN_UNLESS(s, LAX_NAME, check_by_todays_syntax(&s->c, index));
+    }
+}
+
+static bool check_handle(cvet_checker *c, uint32_t index)
+{
+    const cvet_pool_entry *handle = cvet_entry(c->view, index);
+    if (cvet_entry(c->view, handle->second)->tag != CVET_TAG_InterfaceMethodref)
+        return true;
+    cvet_bytes name = cvet_text(c->view, cvet_name_and_type(c->view, handle->second)->first);
+    return name.data[0] != '<'
+           || CVET_MALFORMED(c, cvet_constant_start(c->view, index), HANDLE_TO_INITIALIZER,
+                             "a method handle of kind %u names %s of an interface",
+                             c->view->bytes.data[handle->offset], cvet_spell(c->arena, name));
+}
+
+static void check_constants(cvet_strict_checker *s)
+{
+    const cvet_class *view = s->c.view;
+    const cvet_pool_entry *entries = cvet_entry(view, 0);
+    for (uint32_t index = 1, count = view->pool_count; index < count; index++) {
+        const cvet_pool_entry *entry = &entries[index];
+        if (CVET_UNLIKELY(entry->tag == CVET_TAG_MethodHandle))
+            CVET_WARN_UNLESS(s, HANDLE_TO_INITIALIZER, check_handle(&s->c, index));
+        /* One test, since the kinds of constant come in no order that a processor can predict. */
+        if (CVET_UNLIKELY((entry->roles & CVET_AS_METHOD_DESCRIPTOR) * entry->second
+                          > CVET_AS_METHOD_DESCRIPTOR * CVET_MOST_ARGUMENT_SLOTS))
+            CVET_WARN_UNLESS(
+                s, LONG_DESCRIPTOR,
+                CVET_MALFORMED(&s->c, cvet_constant_start(view, index), LONG_DESCRIPTOR,
+                               "the parameters in descriptor #%u take more than 255 slots", index));
+    }
+}
+
+/* Judges the flags as HotSpot would if the class were newer. */
+static bool check_flags(cvet_checker c)
+{
+    cvet_class newer = *c.view;
+    unsigned version = newer.major_version;
+    const uint8_t *file = newer.bytes.data;
+    if (newer.access_flags & CVET_ACC_MODULE)
+        return CVET_MALFORMED(&c, file + newer.pool->header, LAX_FLAGS,
+                              "the flags 0x%04x have ACC_MODULE, but this is a class",
+                              newer.access_flags);
+    if (version >= FIRST_VERSION_WITH_FULL_FLAG_RULES)
+        return true;
+    c.view = &newer;
+    /* ACC_STRICT means nothing in version 45, as again later. */
+    newer.major_version = version == CVET_OLDEST_VERSION ? FIRST_VERSION_WITHOUT_STRICTFP
+                                                         : FIRST_VERSION_WITH_FULL_FLAG_RULES;
+    bool ok = cvet_check_class_flags(&c, file + newer.pool->header);
+    for (size_t i = 0; ok && i < newer.fields.count; i++)
+        ok = cvet_check_field_flags(&c, file + newer.fields.items[i].offset);
+    for (size_t i = 0; ok && i < newer.methods.count; i++) {
+        cvet_bytes name = cvet_text(&newer, newer.methods.items[i].name_index);
+        ok = cvet_is_initializer_name(name)
+             || cvet_check_method_flags(&c, file + newer.methods.items[i].offset, name);
+    }
+    return ok;
+}
 
 void cvet_check_strictly(const cvet_class *view, const cvet_limits *limits, cvet_report *report)
 {
-    (void)view;
-    (void)limits;
-    (void)report;
+    cvet_arena *scratch = cvet_scratch_of(report->arena);
+    if (!scratch)
+        return;
+    cvet_arena_mark mark = cvet_mark(scratch);
+    cvet_class copy = *view; /* the format checks ask for one that they may change */
+    cvet_strict_checker s = {
+        .c = {.view = &copy,
+              .report = report,
+              .arena = report->arena,
+              .scratch = scratch,
+              .syntax.limit = cvet_name_syntax_of(view).limit},
+        .limits = limits,
+        .notes = CVET_NEW_ZEROED(scratch, cvet_constant_notes, view->pool_count),
+    };
+    if (s.notes) {
+        if (cvet_name_syntax_of(view).as_identifiers)
+            check_old_text(&s);
+        check_constants(&s);
+        CVET_WARN_UNLESS(&s, LAX_FLAGS, check_flags(s.c));
+        cvet_check_attributes_strictly(&s);
+    }
+    cvet_rewind(scratch, mark);
+    report->arena->exhausted |= scratch->exhausted;
 }
