@@ -3,6 +3,7 @@
 #include "cli/suggestion.h"
 #include "parser/spelling.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
@@ -77,6 +78,7 @@ static bool set_limit(cvet_invocation *invocation, const char *setting, cvet_lim
 
 static bool set_format(cvet_invocation *invocation, const char *name, const char **format)
 {
+    assert(invocation->command && invocation->command->formats);
     const char *const *choices = invocation->command->formats;
     for (size_t i = 0; choices[i]; i++) {
         if (strcmp(name, choices[i]) == 0) {

@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 enum {
-    PAGE_WIDTH = 80
+    PAGE_WIDTH = 80,
+    BLOCK = 16, /* bytes that are tested at once */
 };
 
 void cvet_output_open(cvet_output *out, FILE *file)
@@ -37,7 +38,7 @@ void cvet_flush(cvet_output *out)
     out->size = 0;
 }
 
-void cvet_put_raw(cvet_output *out, cvet_bytes bytes)
+void cvet_put_slowly(cvet_output *out, cvet_bytes bytes)
 {
     while (bytes.size > 0) {
         if (out->size == sizeof out->buffer)
@@ -112,17 +113,39 @@ static void put_one_character(cvet_output *out, cvet_bytes *text)
     cvet_put(out, spelled);
 }
 
-CVET_INLINE bool is_plain(uint8_t byte, bool in_quotes)
+/* Without branches, so that the loops over it are vectorised. */
+CVET_INLINE uint8_t is_special(uint8_t byte, bool in_quotes)
 {
-    return byte >= ' ' && byte <= '~' && !(in_quotes && (byte == '"' || byte == '\\'));
+    return (uint8_t)((byte < ' ') | (byte > '~') | (in_quotes & ((byte == '"') | (byte == '\\'))));
+}
+
+CVET_INLINE size_t count_plain(cvet_bytes text, bool in_quotes)
+{
+    size_t count = 0;
+    while (count < text.size && text.size >= BLOCK) {
+        size_t start = text.size - count < BLOCK ? text.size - BLOCK : count;
+        uint8_t found = 0;
+#pragma GCC unroll 1
+        for (size_t i = 0; i < BLOCK; i++)
+            found |= is_special(text.data[start + i], in_quotes);
+        if (found)
+            break;
+        count = start + BLOCK;
+    }
+    while (count < text.size && !is_special(text.data[count], in_quotes))
+        count++;
+    return count;
+}
+
+bool cvet_needs_escapes(cvet_bytes text)
+{
+    return count_plain(text, true) < text.size;
 }
 
 CVET_INLINE void put_escaped(cvet_output *out, cvet_bytes text, bool in_quotes)
 {
     while (text.size > 0) {
-        size_t plain = 0;
-        while (plain < text.size && is_plain(text.data[plain], in_quotes))
-            plain++;
+        size_t plain = count_plain(text, in_quotes);
         cvet_put_raw(out, cvet_slice(text, 0, plain));
         text = cvet_slice(text, plain, text.size);
         if (text.size > 0)
@@ -175,10 +198,9 @@ void cvet_print_line(cvet_output *out, const char *format, ...)
 void cvet_print_styled(cvet_output *out, cvet_style style, const char *format, ...)
 {
     static const char *const sequences[] = {
-        [CVET_STYLE_PLAIN] = "\033[0m",      [CVET_STYLE_BOLD] = "\033[1m",
-        [CVET_STYLE_FAINT] = "\033[2m",      [CVET_STYLE_ERROR] = "\033[1;31m",
-        [CVET_STYLE_WARNING] = "\033[1;33m", [CVET_STYLE_NOTE] = "\033[1;36m",
-        [CVET_STYLE_GOOD] = "\033[1;32m",
+        [CVET_STYLE_PLAIN] = "\033[0m",    [CVET_STYLE_BOLD] = "\033[1m",
+        [CVET_STYLE_ERROR] = "\033[1;31m", [CVET_STYLE_WARNING] = "\033[1;33m",
+        [CVET_STYLE_NOTE] = "\033[1;36m",  [CVET_STYLE_GOOD] = "\033[1;32m",
     };
     bool is_coloured = out->has_colour && style != CVET_STYLE_PLAIN;
     if (is_coloured)

@@ -24,10 +24,20 @@ void cvet_flush(cvet_output *out);
 /* Ends the output as a write error would. */
 void cvet_output_fail(cvet_output *out, int error);
 
-/* These two write their argument as it is, so they are for the program's own text only. */
-void cvet_put_raw(cvet_output *out, cvet_bytes bytes);
+void cvet_put_slowly(cvet_output *out, cvet_bytes bytes);
 
-static inline void cvet_put(cvet_output *out, const char *text)
+/* These two write their argument as it is, so they are for the program's own text only. */
+CVET_INLINE void cvet_put_raw(cvet_output *out, cvet_bytes bytes)
+{
+    if (CVET_UNLIKELY(bytes.size > sizeof out->buffer - out->size)) {
+        cvet_put_slowly(out, bytes);
+    } else if (bytes.size > 0) {
+        memcpy(out->buffer + out->size, bytes.data, bytes.size);
+        out->size += bytes.size;
+    }
+}
+
+CVET_INLINE void cvet_put(cvet_output *out, const char *text)
 {
     cvet_put_raw(out, cvet_bytes_of(text));
 }
@@ -44,10 +54,12 @@ void cvet_put_text(cvet_output *out, cvet_bytes text);
 /* The same between double quotes, with quotes and backslashes escaped too. */
 void cvet_put_quoted(cvet_output *out, cvet_bytes text);
 
+/* Whether `text` holds a quote, a backslash, or anything but printable ASCII. */
+bool cvet_needs_escapes(cvet_bytes text);
+
 typedef enum {
     CVET_STYLE_PLAIN,
     CVET_STYLE_BOLD,
-    CVET_STYLE_FAINT,
     CVET_STYLE_ERROR,
     CVET_STYLE_WARNING,
     CVET_STYLE_NOTE,

@@ -119,7 +119,7 @@ static void put_place(cvet_output *out, const cvet_record *record, const cvet_fi
         cvet_print(out, ", %s:%" PRId32, explanation->source_file, finding->line);
     else if (finding->line >= 0)
         cvet_print(out, ", line %" PRId32, finding->line);
-    if (finding->path)
+    if (finding->path && explanation->listing_count == 0)
         cvet_print(out, ", %s", finding->path);
     if (finding->offset >= 0 && explanation->listing_count == 0)
         cvet_print(out, ", byte %" PRId64 " (0x%" PRIx64 ")", finding->offset,

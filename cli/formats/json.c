@@ -58,21 +58,11 @@ json_t *cvet_json_finding(const cvet_finding *finding)
     return NULL;
 }
 
-static bool needs_escapes(cvet_bytes text)
-{
-    uint8_t needs = 0; /* without an early exit, the loop is vectorised */
-    for (size_t i = 0; i < text.size; i++) {
-        uint8_t byte = text.data[i];
-        needs |= (uint8_t)((byte < ' ') | (byte > '~') | (byte == '"') | (byte == '\\'));
-    }
-    return needs;
-}
-
 static void put_bytes(cvet_reporter *reporter, const char *lead, cvet_bytes text)
 {
     cvet_output *out = reporter->out;
     cvet_put(out, lead);
-    if (!text.data || needs_escapes(text)) {
+    if (!text.data || cvet_needs_escapes(text)) {
         cvet_put_json(out, cvet_json_text(reporter->arena, text));
         return;
     }
