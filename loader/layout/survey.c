@@ -71,11 +71,16 @@ cvet_survey cvet_survey_archive(const cvet_container *container, const cvet_limi
 }
 
 static cvet_status take_class_path(cvet_container *container, cvet_bytes folded,
-                                   cvet_report *report)
+                                   const cvet_limits *limits, cvet_report *report)
 {
     cvet_bytes class_path = cvet_unfold(report->arena, folded);
-    container->class_path = class_path;
-    for (cvet_bytes url; cvet_next_url(&class_path, &url);) {
+    uint64_t count = 0;
+    for (cvet_bytes url, rest = class_path; cvet_next_url(&rest, &url);) {
+        if (++count > limits->archive_entries) {
+            cvet_report_limit(report, "the Class-Path", CVET_LIMIT_archive_entries,
+                              limits->archive_entries);
+            return CVET_REFUSED;
+        }
         if (cvet_has_unknown_scheme(url)) {
             cvet_report_add(report, CVET_RULE_MANIFEST_MALFORMED,
                             "a JVM skips this archive: its Class-Path names %s, which is a URL of "
@@ -84,10 +89,12 @@ static cvet_status take_class_path(cvet_container *container, cvet_bytes folded,
             return CVET_INVALID;
         }
     }
+    container->class_path = class_path;
     return CVET_OK;
 }
 
-static cvet_status apply_manifest(cvet_container *container, cvet_bytes text, cvet_report *report)
+static cvet_status apply_manifest(cvet_container *container, cvet_bytes text,
+                                  const cvet_limits *limits, cvet_report *report)
 {
     cvet_manifest manifest = cvet_parse_manifest(text);
     container->is_multi_release = manifest.is_multi_release;
@@ -101,7 +108,7 @@ static cvet_status apply_manifest(cvet_container *container, cvet_bytes text, cv
     }
     if (!manifest.class_path.data || container->role == CVET_ROLE_NESTED)
         return CVET_OK;
-    return take_class_path(container, manifest.class_path, report);
+    return take_class_path(container, manifest.class_path, limits, report);
 }
 
 static cvet_status read_manifest(cvet_container *container, size_t entry, const cvet_limits *limits,
@@ -126,7 +133,7 @@ static cvet_status read_manifest(cvet_container *container, size_t entry, const 
     cvet_status status =
         text ? cvet_archive_extract(container->archive, entry, reading, text) : CVET_NO_MEMORY;
     if (status == CVET_OK)
-        status = apply_manifest(container, (cvet_bytes){text, (size_t)extent.size}, report);
+        status = apply_manifest(container, (cvet_bytes){text, (size_t)extent.size}, limits, report);
     else if (status == CVET_INVALID && report->last)
         report->last->message =
             cvet_format(report->arena, "the manifest cannot be read: %s", report->last->message);

@@ -56,6 +56,8 @@ TEST(entries_are_counted_with_those_nested)
     fixture.options.limits.archive_entries = 4;
     lay_out_bytes(ZIP({NESTED("1.jar", two)}, {NESTED("2.jar", two)}));
     assert_string_equal(listing(), "-!/1.jar!A.class=a -!/2.jar[limit-exceeded]");
+    lay_out_bytes(ZIP({MANIFEST("Class-Path: 1 2 3 4 5\n")}));
+    assert_string_equal(listing(), "-[limit-exceeded]");
 }
 
 TEST(inflated_bytes_run_out_at_the_same_place_on_any_threads)
