@@ -112,6 +112,10 @@ static bool check_flags(cvet_checker c)
         ok = cvet_is_initializer_name(name)
              || cvet_check_method_flags(&c, file + newer.methods.items[i].offset, name);
     }
+    if (!ok && c.report->last)
+        c.report->last->message = cvet_format(
+            c.arena, "%s; the JVMS asks the same of version %u, though HotSpot does not",
+            c.report->last->message, version);
     return ok;
 }
 

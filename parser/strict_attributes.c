@@ -212,14 +212,11 @@ static cvet_signature_kind signature_kind_in(unsigned place)
 }
 
 /* Where HotSpot knows an attribute in an older class than the JVMS does, it breaks no rule. */
-static void check_attribute(cvet_strict_checker *s, const cvet_attribute *attribute, unsigned place,
-                            const cvet_member *member)
+CVET_INLINE void check_attribute(cvet_strict_checker *s, const cvet_attribute *attribute,
+                                 unsigned place, const cvet_member *member)
 {
     unsigned version = s->c.view->major_version;
     switch (attribute->kind) {
-    case CVET_ATTRIBUTE_Code:
-        check_code(s, member);
-        break;
     case CVET_ATTRIBUTE_Signature:
         CVET_WARN_UNLESS(s, MALFORMED_SIGNATURE,
                          cvet_check_signature(s, attribute->body.data, signature_kind_in(place)));
@@ -276,8 +273,11 @@ static void check_members(cvet_strict_checker *s, cvet_members members, unsigned
         const cvet_member *member = &members.items[i];
         if (place == CVET_IN_FIELD)
             CVET_WARN_UNLESS(s, ATTRIBUTE_CONTENTS, check_as_if_static(&s->c, *member));
+        if (member->code)
+            check_code(s, member);
         for (size_t j = 0; j < member->attributes.count; j++)
-            check_attribute(s, &member->attributes.items[j], place, member);
+            if (member->attributes.items[j].kind != CVET_ATTRIBUTE_Code)
+                check_attribute(s, &member->attributes.items[j], place, member);
     }
 }
 
