@@ -1,0 +1,147 @@
+#include "loader/heap.h"
+
+#include "parser/bytes.h"
+#include "parser/hash.h"
+
+#include <pthread.h>
+
+/* Growing leaves the old table in place, so that a reader never needs the lock. */
+typedef struct {
+    size_t capacity;
+    _Atomic(cvet_symbol *) slots[];
+} symbol_table;
+
+enum {
+    CACHE_LINE = 64
+};
+
+struct cvet_heap {
+    _Atomic(symbol_table *) table;
+    char apart[CACHE_LINE]; /* keeps writers from disturbing readers */
+    pthread_mutex_t lock;
+    cvet_arena *arena;
+    size_t symbol_count;
+};
+
+static symbol_table *new_table(cvet_arena *arena, size_t symbols)
+{
+    size_t capacity = cvet_table_size_for(symbols);
+    symbol_table *table =
+        cvet_allocate_zeroed(arena, 1, sizeof *table + capacity * sizeof table->slots[0]);
+    if (table)
+        table->capacity = capacity;
+    return table;
+}
+
+cvet_heap *cvet_heap_create(const cvet_allocator *allocator, size_t expected_symbols)
+{
+    cvet_arena *arena = cvet_arena_create(allocator);
+    cvet_heap *heap = arena ? CVET_NEW(arena, cvet_heap, 1) : NULL;
+    symbol_table *table = heap ? new_table(arena, expected_symbols + 32) : NULL;
+    if (!table) {
+        cvet_arena_destroy(arena);
+        return NULL;
+    }
+    *heap = (cvet_heap){.table = table, .lock = PTHREAD_MUTEX_INITIALIZER, .arena = arena};
+    return heap;
+}
+
+void cvet_heap_destroy(cvet_heap *heap)
+{
+    if (!heap)
+        return;
+    pthread_mutex_destroy(&heap->lock);
+    cvet_arena_destroy(heap->arena);
+}
+
+static void lock(cvet_heap *heap)
+{
+    pthread_mutex_lock(&heap->lock);
+}
+
+/* One failure must not spoil the heap for later calls. */
+static bool unlock(cvet_heap *heap)
+{
+    bool had_memory = !heap->arena->exhausted;
+    heap->arena->exhausted = false;
+    pthread_mutex_unlock(&heap->lock);
+    return had_memory;
+}
+
+void *cvet_heap_allocate(cvet_heap *heap, size_t size)
+{
+    lock(heap);
+    void *block = cvet_allocate(heap->arena, size, 1);
+    unlock(heap);
+    return block;
+}
+
+void *cvet_heap_copy(cvet_heap *heap, const void *block, size_t size)
+{
+    void *copy = cvet_heap_allocate(heap, size);
+    return copy && size ? memcpy(copy, block, size) : copy;
+}
+
+const cvet_finding *cvet_heap_copy_findings(cvet_heap *heap, const cvet_finding *findings)
+{
+    cvet_report report = {.arena = heap->arena};
+    lock(heap);
+    cvet_report_copy(&report, findings);
+    return unlock(heap) ? report.first : NULL;
+}
+
+/* Gives the name's symbol, or NULL and the free slot where it belongs. */
+static cvet_symbol *find(symbol_table *table, cvet_bytes name, uint32_t hash,
+                         _Atomic(cvet_symbol *) **free_slot)
+{
+    for (size_t i = hash;; i++) {
+        *free_slot = &table->slots[i & (table->capacity - 1)];
+        cvet_symbol *symbol = atomic_load_explicit(*free_slot, memory_order_acquire);
+        if (!symbol || (symbol->hash == hash && cvet_equal(cvet_symbol_text(symbol), name)))
+            return symbol;
+    }
+}
+
+static symbol_table *grow(cvet_heap *heap, symbol_table *old)
+{
+    symbol_table *table = new_table(heap->arena, old->capacity);
+    if (!table)
+        return NULL;
+    for (size_t i = 0; i < old->capacity; i++) {
+        cvet_symbol *symbol = old->slots[i];
+        _Atomic(cvet_symbol *) *slot;
+        if (symbol && !find(table, cvet_symbol_text(symbol), symbol->hash, &slot))
+            atomic_init(slot, symbol);
+    }
+    return heap->table = table;
+}
+
+static cvet_symbol *add(cvet_heap *heap, cvet_bytes name, uint32_t hash)
+{
+    symbol_table *table = heap->table;
+    if (heap->symbol_count >= table->capacity / 2 && !(table = grow(heap, table)))
+        return NULL;
+    _Atomic(cvet_symbol *) *slot;
+    cvet_symbol *symbol = find(table, name, hash, &slot);
+    if (symbol || !(symbol = cvet_allocate(heap->arena, sizeof *symbol + name.size, 1)))
+        return symbol;
+    *symbol = (cvet_symbol){.heap = heap, .hash = hash, .size = (uint16_t)name.size};
+    if (name.size)
+        memcpy(symbol->text, name.data, name.size);
+    atomic_store_explicit(slot, symbol, memory_order_release);
+    heap->symbol_count++;
+    return symbol;
+}
+
+cvet_symbol *cvet_intern(cvet_heap *heap, cvet_bytes name)
+{
+    uint32_t hash = cvet_hash(name);
+    _Atomic(cvet_symbol *) *slot;
+    cvet_symbol *symbol = find(heap->table, name, hash, &slot);
+    if (symbol)
+        return symbol;
+    lock(heap);
+    symbol = add(heap, name, hash);
+    unlock(heap);
+    return symbol;
+}

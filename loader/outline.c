@@ -1,0 +1,210 @@
+#include "loader/outline.h"
+
+#include "classvet/verifier.h"
+#include "parser/pool.h"
+#include "parser/reader.h"
+
+typedef CVET_VECTOR(uint32_t) hash_list;
+
+/* An outline's arrays, before their sizes are known. */
+typedef struct {
+    cvet_arena *arena;
+    cvet_heap *heap;
+    cvet_outline outline;
+    CVET_VECTOR(cvet_symbol *) related;
+    CVET_VECTOR(cvet_class_assumption) assumptions;
+    hash_list hashes, final_methods, protected_members;
+} draft;
+
+/* Stops at an index that names no plain class, as a JVM that is loading them does. */
+static bool add_related(draft *d, const cvet_class *view, uint16_t index, uint16_t *count)
+{
+    cvet_bytes name = cvet_class_name_at(view, index);
+    if (name.size == 0 || name.data[0] == '[')
+        return false;
+    cvet_symbol *symbol = cvet_intern(d->heap, name);
+    d->arena->exhausted |= !symbol;
+    return symbol && CVET_APPEND(d->arena, &d->related, symbol) && ++*count;
+}
+
+static bool add_supertypes(draft *d, const cvet_class *view)
+{
+    cvet_outline *outline = &d->outline;
+    outline->access_flags = view->access_flags;
+    outline->name = cvet_intern(d->heap, cvet_class_name_at(view, view->this_class));
+    if (view->super_class)
+        outline->superclass = cvet_intern(d->heap, cvet_class_name_at(view, view->super_class));
+    for (size_t i = 0; i < view->interface_count; i++)
+        if (!add_related(d, view, view->interfaces[i], &outline->interface_count))
+            break;
+    return outline->name && (outline->superclass || !view->super_class);
+}
+
+static void add_permitted(draft *d, const cvet_class *view)
+{
+    const cvet_attribute *permitted =
+        cvet_find_attribute(view->attributes, CVET_ATTRIBUTE_PermittedSubclasses);
+    cvet_reader reader = cvet_reader_of(permitted ? permitted->body : (cvet_bytes){0});
+    cvet_bytes rows;
+    d->outline.is_sealed = cvet_read_table(&reader, 2, &rows);
+    for (size_t at = 0; d->outline.is_sealed && at < rows.size; at += 2)
+        add_related(d, view, cvet_u2(rows.data + at), &d->outline.permitted_count);
+}
+
+static bool add_members(draft *d, const cvet_class *view, cvet_members members, bool are_methods)
+{
+    if (!CVET_RESERVE(d->arena, &d->hashes, members.count))
+        return false;
+    for (size_t i = 0; i < members.count; i++) {
+        const cvet_member *member = &members.items[i];
+        unsigned flags = member->access_flags;
+        cvet_bytes name = cvet_utf8_at(view, member->name_index);
+        bool overrides = are_methods && cvet_takes_part_in_overriding(name, flags);
+        if (!(overrides || flags & CVET_ACC_PROTECTED) || !name.data
+            || cvet_tag_at(view, member->descriptor_index) != CVET_TAG_Utf8)
+            continue;
+        uint32_t hash = cvet_member_hash(view, member->name_index, member->descriptor_index);
+        if (overrides)
+            d->hashes.items[d->hashes.count++] = hash;
+        if ((overrides && flags & CVET_ACC_FINAL && !CVET_APPEND(d->arena, &d->final_methods, hash))
+            || (flags & CVET_ACC_PROTECTED && !CVET_APPEND(d->arena, &d->protected_members, hash)))
+            return false;
+    }
+    d->outline.overriding_count = (uint16_t)d->hashes.count;
+    return true;
+}
+
+static bool add_assumption(draft *d, const cvet_class *view, const cvet_assumption *assumption)
+{
+    if (assumption->kind == CVET_ASSUME_PROTECTED_ACCESS) {
+        const cvet_pool_entry *member = cvet_name_and_type(view, assumption->member);
+        return CVET_APPEND(d->arena, &d->hashes,
+                           cvet_member_hash(view, member->first, member->second));
+    }
+    bool has_source = assumption->kind == CVET_ASSUME_ASSIGNABLE;
+    cvet_class_assumption kept = {has_source ? cvet_intern(d->heap, assumption->from) : NULL,
+                                  cvet_intern(d->heap, assumption->to)};
+    return kept.to && (kept.from || !has_source) && CVET_APPEND(d->arena, &d->assumptions, kept);
+}
+
+/* Anything to report is left for a second look, which has the hierarchy at hand to explain it. */
+static bool add_code(draft *d, const cvet_class *view, const cvet_limits *limits)
+{
+    cvet_verify_options options = {.verdict_only = true, .limits = *limits};
+    cvet_verify_result result;
+    cvet_status status = cvet_verify(d->arena, view, &options, &result);
+    d->outline.holds_if_assumed = status == CVET_OK && !result.findings;
+    for (size_t i = 0; d->outline.holds_if_assumed && i < result.assumption_count; i++)
+        if (!add_assumption(d, view, &result.assumptions[i]))
+            return false;
+    d->outline.used_member_count = (uint32_t)d->hashes.count - d->outline.overriding_count;
+    d->outline.assumption_count = (uint32_t)d->assumptions.count;
+    return status != CVET_NO_MEMORY;
+}
+
+static uint32_t filter_size(size_t count)
+{
+    uint32_t size = count ? 2 : 0;
+    while (size < count + count / 2 + (count > 0))
+        size *= 2;
+    return size;
+}
+
+static cvet_member_filter place_filter(uint8_t **next, const hash_list *hashes)
+{
+    uint32_t size = filter_size(hashes->count);
+    uint32_t *slots = memset(*next, 0, size * sizeof *slots);
+    *next += size * sizeof *slots;
+    for (size_t i = 0; i < hashes->count; i++) {
+        uint32_t mark = hashes->items[i] | 1;
+        uint32_t at = mark >> 1;
+        while (slots[at & (size - 1)] != 0 && slots[at & (size - 1)] != mark)
+            at++;
+        slots[at & (size - 1)] = mark;
+    }
+    return (cvet_member_filter){slots, size};
+}
+
+static void *place(uint8_t **next, const void *items, size_t size)
+{
+    void *start = size ? memcpy(*next, items, size) : *next;
+    *next += size;
+    return start;
+}
+
+/* One block for it all, since each allocation takes the heap's lock. */
+static cvet_outline *keep(draft *d)
+{
+    size_t related = d->related.count * sizeof(cvet_symbol *);
+    size_t assumptions = d->assumptions.count * sizeof *d->assumptions.items;
+    size_t hashes = d->hashes.count * sizeof(uint32_t);
+    size_t filters =
+        sizeof(uint32_t)
+        * (filter_size(d->final_methods.count) + filter_size(d->protected_members.count));
+    uint8_t *next =
+        cvet_heap_allocate(d->heap, sizeof d->outline + related + assumptions + hashes + filters);
+    if (!next)
+        return NULL;
+    cvet_outline *outline = place(&next, &d->outline, sizeof *outline);
+    outline->related = place(&next, d->related.items, related);
+    outline->assumptions = place(&next, d->assumptions.items, assumptions);
+    outline->hashes = place(&next, d->hashes.items, hashes);
+    outline->final_methods = place_filter(&next, &d->final_methods);
+    outline->protected_members = place_filter(&next, &d->protected_members);
+    return outline;
+}
+
+static bool fill(draft *d, const cvet_class *view, cvet_outline_depth depth,
+                 const cvet_limits *limits)
+{
+    bool is_sound = d->outline.status == CVET_OK;
+    if (!view || depth == CVET_OUTLINE_MODULE || (!is_sound && view->checked < CVET_PART_HEADER))
+        return true;
+    if (!add_supertypes(d, view))
+        return false;
+    if (!is_sound)
+        return true;
+    add_permitted(d, view);
+    return add_members(d, view, view->fields, false) && add_members(d, view, view->methods, true)
+           && (depth != CVET_OUTLINE_CODE || add_code(d, view, limits));
+}
+
+cvet_outline *cvet_read_outline(cvet_worker *worker, cvet_heap *heap, cvet_origin origin,
+                                cvet_bytes name, cvet_outline_depth depth)
+{
+    cvet_read_mode mode = depth == CVET_OUTLINE_TRUSTED  ? CVET_READ_TRUSTED
+                          : depth == CVET_OUTLINE_MODULE ? CVET_READ_MODULE
+                                                         : CVET_READ_CLASS;
+    cvet_arena_reset(worker->loading);
+    cvet_parse_result parsed;
+    cvet_status status = cvet_read_class(worker, worker->loading, &origin, name, mode, &parsed);
+    if (status == CVET_NO_MEMORY)
+        return NULL;
+    draft d = {
+        .arena = worker->loading,
+        .heap = heap,
+        .outline = {origin, heap, .status = (uint8_t)status,
+                    .is_trusted = mode == CVET_READ_TRUSTED},
+    };
+    if (parsed.findings && !(d.outline.findings = cvet_heap_copy_findings(heap, parsed.findings)))
+        return NULL;
+    bool is_filled = fill(&d, parsed.view, depth, &worker->settings->parsing.limits);
+    return is_filled && !d.arena->exhausted ? keep(&d) : NULL;
+}
+
+cvet_status cvet_read_again(cvet_worker *worker, cvet_arena *arena, const cvet_outline *outline,
+                            cvet_parse_result *result)
+{
+    cvet_bytes name = cvet_symbol_text(outline->name);
+    cvet_status status =
+        cvet_read_class(worker, arena, &outline->origin, name,
+                        outline->is_trusted ? CVET_READ_TRUSTED : CVET_READ_CLASS, result);
+    if (status == CVET_UNREADABLE || status == CVET_NO_MEMORY
+        || (status == CVET_OK
+            && cvet_equal(cvet_class_name_at(result->view, result->view->this_class), name)))
+        return status;
+    cvet_report report = {.arena = arena};
+    result->findings = cvet_report_message(&report, CVET_RULE_ENTRY_UNREADABLE,
+                                           "it changed while it was being read");
+    return arena->exhausted ? CVET_NO_MEMORY : CVET_UNREADABLE;
+}

@@ -1,0 +1,78 @@
+/* The little that is kept of a class once it has been read: enough to define it, and to settle its
+ * code's assumptions, without its bytes. An outline belongs to no loader and never changes. */
+#ifndef CVET_LOADER_OUTLINE_H
+#define CVET_LOADER_OUTLINE_H
+
+#include "loader/heap.h"
+#include "loader/worker.h"
+
+/* Hashes of members. They only ever rule a match out; the members themselves confirm one. */
+typedef struct {
+    const uint32_t *slots;
+    uint32_t size;
+} cvet_member_filter;
+
+typedef struct {
+    cvet_symbol *from, *to; /* `from` is NULL for CVET_ASSUME_SUPERCLASS */
+} cvet_class_assumption;
+
+typedef struct cvet_outline {
+    cvet_origin origin;
+    cvet_heap *heap;
+    const cvet_finding *findings; /* from reading and parsing it */
+    cvet_symbol *name;            /* NULL, like the supertypes, unless the header is sound */
+    cvet_symbol *superclass;
+    /* The superinterfaces that a JVM loads, even in a malformed class; then the permitted
+     * subclasses. */
+    cvet_symbol **related;
+    _Atomic(const struct cvet_member_table *) members;
+
+    /* Hashes of the methods that can override, then of the members used on other classes, which
+     * must not turn out to be protected. */
+    const uint32_t *hashes;
+    const cvet_class_assumption *assumptions;
+    cvet_member_filter final_methods, protected_members;
+    uint32_t used_member_count, assumption_count;
+    uint16_t overriding_count, interface_count, permitted_count;
+    uint16_t access_flags;
+    uint8_t status; /* cvet_status, from reading and parsing it */
+    bool is_sealed;
+    bool is_trusted;
+    bool holds_if_assumed; /* its code has been verified, but for the assumptions */
+} cvet_outline;
+
+typedef enum {
+    CVET_OUTLINE_TRUSTED,
+    CVET_OUTLINE_FORMAT, /* for a class whose code may never matter */
+    CVET_OUTLINE_CODE,
+    CVET_OUTLINE_MODULE,
+} cvet_outline_depth;
+
+/* Uses the worker's `loading` arena. A class that is broken or unreadable has an outline too, and
+ * one that the platform lacks has the status CVET_INCOMPLETE. NULL when memory runs out. */
+cvet_outline *cvet_read_outline(cvet_worker *worker, cvet_heap *heap, cvet_origin origin,
+                                cvet_bytes name, cvet_outline_depth depth);
+
+/* Reads the class of a sound outline once more. CVET_OK, CVET_NO_MEMORY, or CVET_UNREADABLE with a
+ * finding. */
+CVET_MUST_USE cvet_status cvet_read_again(cvet_worker *worker, cvet_arena *arena,
+                                          const cvet_outline *outline, cvet_parse_result *result);
+
+static inline bool cvet_filter_may_hold(cvet_member_filter filter, uint32_t hash)
+{
+    for (uint32_t i = hash >> 1; filter.size > 0; i++) {
+        uint32_t slot = filter.slots[i & (filter.size - 1)];
+        if (slot == 0 || slot == (hash | 1))
+            return slot != 0;
+    }
+    return false;
+}
+
+/* Neither private nor static, nor a constructor. */
+static inline bool cvet_takes_part_in_overriding(cvet_bytes name, unsigned access_flags)
+{
+    return !(access_flags & (CVET_ACC_PRIVATE | CVET_ACC_STATIC)) && name.size > 0
+           && name.data[0] != '<';
+}
+
+#endif

@@ -1,0 +1,19 @@
+/* The record of one class entry. */
+#ifndef CVET_LOADER_SCAN_JUDGE_H
+#define CVET_LOADER_SCAN_JUDGE_H
+
+#include "loader/scan/application.h"
+
+typedef struct {
+    cvet_application *application;
+    cvet_worker *worker;
+    cvet_arena *arena; /* takes the record's strings and findings */
+    bool strict;
+    const cvet_scan_observer *observer;
+} cvet_judge;
+
+/* Defines and links the entry's class as itself. False when memory runs out. */
+CVET_MUST_USE bool cvet_judge_entry(const cvet_judge *judge, cvet_class_entry *entry,
+                                    cvet_record *record);
+
+#endif
