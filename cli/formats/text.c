@@ -4,7 +4,8 @@
 #include "parser/spelling.h"
 
 enum {
-    MOST_EXAMPLES = 3
+    MOST_EXAMPLES = 3,
+    MOST_ERRORS_IN_FULL = 20,
 };
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
 typedef struct {
     digest digests[CVET_RULE_COUNT];
     cvet_missing_classes missing;
+    size_t error_count;
 } text_report;
 
 static void add_to_digest(digest *rule, cvet_arena *arena, const cvet_record *record,
@@ -68,12 +70,31 @@ static void put_incomplete(cvet_output *out, const cvet_record *record)
     cvet_put(out, "\n\n");
 }
 
+/* After the first few errors, one line each; and of later classes only the first error. */
+static void put_error(cvet_output *out, text_report *report, const cvet_record *record,
+                      const cvet_finding *finding, bool is_late_class)
+{
+    if (++report->error_count <= MOST_ERRORS_IN_FULL) {
+        cvet_put_finding(out, record, finding);
+    } else if (!is_late_class || finding == record->findings || record->kind != CVET_RECORD_CLASS) {
+        cvet_put_label(out, finding->severity, cvet_describe_rule(finding->rule)->id);
+        cvet_put(out, ": ");
+        cvet_put_location(out, record);
+        if (finding->method)
+            cvet_print(out, ", %.*s", (int)strcspn(finding->method, "("), finding->method);
+        cvet_print_line(out, ": %s", finding->message);
+    }
+}
+
 static void add_record(cvet_reporter *reporter, const cvet_record *record)
 {
     text_report *report = reporter->state;
+    bool is_late = report->error_count >= MOST_ERRORS_IN_FULL;
     for (const cvet_finding *finding = record->findings; finding; finding = finding->next) {
-        if (finding->severity == CVET_SEVERITY_ERROR || reporter->verbose)
+        if (reporter->verbose)
             cvet_put_finding(reporter->out, record, finding);
+        else if (finding->severity == CVET_SEVERITY_ERROR)
+            put_error(reporter->out, report, record, finding, is_late);
         else
             add_to_digest(&report->digests[finding->rule], reporter->arena, record, finding);
     }
@@ -123,6 +144,11 @@ static void put_summary(cvet_output *out, const cvet_tally *tally)
 static void end_report(cvet_reporter *reporter)
 {
     text_report *report = reporter->state;
+    if (report->error_count > MOST_ERRORS_IN_FULL) {
+        cvet_print_line(reporter->out, "  %d of %zu errors are shown in full; --verbose shows all",
+                        MOST_ERRORS_IN_FULL, report->error_count);
+        cvet_put(reporter->out, "\n");
+    }
     for (cvet_rule rule = 0; rule < CVET_RULE_COUNT; rule++)
         if (report->digests[rule].count > 0)
             put_digest(reporter->out, &report->digests[rule], cvet_describe_rule(rule));

@@ -91,6 +91,23 @@ static void text_explains_a_fault_in_code(void **state)
         "1 class: 1 invalid\n");
 }
 
+static void text_names_every_invalid_class_of_a_flood(void **state)
+{
+    (void)state;
+    cvet_finding first = fault;
+    first.next = &fault;
+    cvet_record twice = invalid;
+    twice.findings = &first;
+    const cvet_record *records[13] = {0};
+    for (size_t i = 0; i < 12; i++)
+        records[i] = &twice;
+    report((cvet_reporter){.kind = &cvet_text_reporter}, records);
+    CVET_ASSERT_CAPTURED("explain operand-type\n\n"
+                         "error[operand-type]: lib/a.jar!/demo/Foo.class, size: needs a {String}\n"
+                         "error[operand-type]: lib/a.jar!/demo/Foo.class, size: needs a {String}\n"
+                         "  20 of 24 errors are shown in full; --verbose shows all\n");
+}
+
 static void text_digests_warnings_and_missing_classes(void **state)
 {
     (void)state;
@@ -200,6 +217,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_explains_a_fault_in_code),
+        cmocka_unit_test(text_names_every_invalid_class_of_a_flood),
         cmocka_unit_test(text_digests_warnings_and_missing_classes),
         cmocka_unit_test(text_escapes_what_would_act_on_a_terminal),
         cmocka_unit_test(json_has_the_promised_fields),
