@@ -20,7 +20,7 @@ import java.util.zip.ZipEntry;
 final class Application {
     private static final Pattern ARCHIVE = Pattern.compile("(?is).*\\.(jar|war|ear|zip|jmod)");
     private static final Pattern LIBRARY =
-        Pattern.compile("(BOOT-INF/lib|WEB-INF/lib|WEB-INF/lib-provided|lib)/[^/]*\\.jar");
+        Pattern.compile("(BOOT-INF/lib/.*|WEB-INF/lib(-provided)?/[^/]*|lib/.*)\\.jar");
     private static final Pattern CONTAINER_CLASSES = Pattern.compile("^(BOOT|WEB)-INF/classes/");
     private static final Pattern VERSIONED =
         Pattern.compile("(?s)META-INF/versions/([89]|[1-9][0-9]{1,8})/(.*)");
@@ -149,7 +149,8 @@ final class Application {
                 String path = source.endsWith(".jmod") ? name.replaceFirst("^classes/", "") : name;
                 report.add(addClass(label, path, scope, archive, jar.isMultiRelease(), bytes));
             } else if (ARCHIVE.matcher(name).matches()) {
-                boolean isLoaded = LIBRARY.matcher(name).matches() || source.endsWith(".ear");
+                boolean isLoaded = LIBRARY.matcher(name).matches()
+                    || source.endsWith(".ear") && name.endsWith(".jar");
                 addNested(jar, entry, label, isLoaded ? scope : new Scope(scope), report);
             }
         }
