@@ -302,16 +302,11 @@ static bool check_descriptor(module_checker *m)
 
 void cvet_check_module(const cvet_class *view, cvet_report *report)
 {
-    cvet_arena *scratch = cvet_scratch_of(report->arena);
-    if (!scratch)
+    cvet_second_pass pass;
+    module_checker m = {0};
+    if (!cvet_begin_second_pass(&pass, view, report, &m.names.c))
         return;
-    cvet_arena_mark mark = cvet_mark(scratch);
-    cvet_class copy = *view; /* the format checks ask for one that they may change */
-    module_checker m = {
-        .names.c = {.view = &copy, .report = report, .arena = report->arena, .scratch = scratch},
-    };
     if (!check_descriptor(&m))
         cvet_restate_last(report, CVET_RULE_MODULE_DESCRIPTOR);
-    cvet_rewind(scratch, mark);
-    report->arena->exhausted |= scratch->exhausted;
+    cvet_end_second_pass(&pass, &m.names.c);
 }

@@ -10,6 +10,25 @@ enum {
     FIRST_VERSION_WITHOUT_STRICTFP = 61,
 };
 
+bool cvet_begin_second_pass(cvet_second_pass *pass, const cvet_class *view, cvet_report *report,
+                            cvet_checker *c)
+{
+    cvet_arena *scratch = cvet_scratch_of(report->arena);
+    if (!scratch)
+        return false;
+    *pass = (cvet_second_pass){*view, cvet_mark(scratch)};
+    *c = (cvet_checker){
+        .view = &pass->view, .report = report, .arena = report->arena, .scratch = scratch};
+    c->syntax.limit = cvet_name_syntax_of(view).limit;
+    return true;
+}
+
+void cvet_end_second_pass(const cvet_second_pass *pass, const cvet_checker *c)
+{
+    cvet_rewind(c->scratch, pass->mark);
+    c->arena->exhausted |= c->scratch->exhausted;
+}
+
 void cvet_restate_last(cvet_report *report, cvet_rule rule)
 {
     cvet_finding *finding = report->last;
@@ -121,20 +140,11 @@ static bool check_flags(cvet_checker c)
 
 void cvet_check_strictly(const cvet_class *view, const cvet_limits *limits, cvet_report *report)
 {
-    cvet_arena *scratch = cvet_scratch_of(report->arena);
-    if (!scratch)
+    cvet_second_pass pass;
+    cvet_strict_checker s = {.limits = limits};
+    if (!cvet_begin_second_pass(&pass, view, report, &s.c))
         return;
-    cvet_arena_mark mark = cvet_mark(scratch);
-    cvet_class copy = *view; /* the format checks ask for one that they may change */
-    cvet_strict_checker s = {
-        .c = {.view = &copy,
-              .report = report,
-              .arena = report->arena,
-              .scratch = scratch,
-              .syntax.limit = cvet_name_syntax_of(view).limit},
-        .limits = limits,
-        .notes = CVET_NEW_ZEROED(scratch, cvet_constant_notes, view->pool_count),
-    };
+    s.notes = CVET_NEW_ZEROED(s.c.scratch, cvet_constant_notes, view->pool_count);
     if (s.notes) {
         if (cvet_name_syntax_of(view).as_identifiers)
             check_old_text(&s);
@@ -142,6 +152,5 @@ void cvet_check_strictly(const cvet_class *view, const cvet_limits *limits, cvet
         CVET_WARN_UNLESS(&s, LAX_FLAGS, check_flags(s.c));
         cvet_check_attributes_strictly(&s);
     }
-    cvet_rewind(scratch, mark);
-    report->arena->exhausted |= scratch->exhausted;
+    cvet_end_second_pass(&pass, &s.c);
 }

@@ -26,7 +26,7 @@ typedef struct {
 } cvet_value_list;
 
 typedef struct {
-    cvet_checker c; /* with today's syntax of names, whatever the version */
+    cvet_checker c;
     const cvet_limits *limits;
     cvet_constant_notes *notes;
     CVET_VECTOR(cvet_value_list) outer_values;
@@ -34,6 +34,17 @@ typedef struct {
     CVET_VECTOR(bool) is_boundary; /* its room has one for each pc of `mapped_code` */
     bool is_broken[CVET_RULE_COUNT];
 } cvet_strict_checker;
+
+/* A checker for a class that cvet_parse has finished with, and what it must give back. */
+typedef struct {
+    cvet_class view; /* a copy, since the format checks ask for one that they may change */
+    cvet_arena_mark mark;
+} cvet_second_pass;
+
+/* False when memory runs out. Names are judged by today's syntax, whatever the version. */
+bool cvet_begin_second_pass(cvet_second_pass *pass, const cvet_class *view, cvet_report *report,
+                            cvet_checker *c);
+void cvet_end_second_pass(const cvet_second_pass *pass, const cvet_checker *c);
 
 /* Gives the report's last finding this rule, unless it is a refusal. */
 CVET_COLD void cvet_restate_last(cvet_report *report, cvet_rule rule);
