@@ -5,6 +5,7 @@
 
 #include "verifier/frame.h"
 #include "verifier/pool_types.h"
+#include "verifier/shuffle.h"
 
 bool cvet_apply_field(cvet_verifier *v, uint8_t opcode, uint32_t reference);
 bool cvet_apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference);
@@ -96,29 +97,19 @@ CVET_INLINE bool cvet_check_group(cvet_verifier *v, size_t start, size_t size)
     return true;
 }
 
-/* ..., under, top -> ..., top, under, top for a dup; swap and pop then drop what they do not keep.
- */
 CVET_INLINE bool cvet_apply_shuffle(cvet_verifier *v, const cvet_opcode_info *info)
 {
-    size_t under = info->pops[1] ? (size_t)(info->pops[0] - '0') : 0;
-    size_t top = (size_t)(info->pops[under ? 1 : 0] - '0');
+    cvet_shuffle shuffle = cvet_shuffle_of(info);
     size_t depth = v->frame.depth;
-    if (CVET_UNLIKELY(depth < under + top))
-        return cvet_reject_underflow(v, under + top);
-    size_t bottom = depth - top - under;
-    if (!cvet_check_group(v, depth - top, top) || (under && !cvet_check_group(v, bottom, under)))
+    if (CVET_UNLIKELY(depth < shuffle.under + shuffle.top))
+        return cvet_reject_underflow(v, shuffle.under + shuffle.top);
+    size_t top_start = depth - shuffle.top;
+    if (!cvet_check_group(v, top_start, shuffle.top)
+        || (shuffle.under && !cvet_check_group(v, top_start - shuffle.under, shuffle.under)))
         return false;
-    bool duplicates = info->pushes[0];
-    if (duplicates && CVET_UNLIKELY(depth + top > v->method.max_stack))
-        return cvet_reject_overflow(v, top);
-    if (duplicates || under) {
-        cvet_type *stack = v->frame.stack;
-        for (size_t i = depth; i-- > bottom;)
-            stack[i + top] = stack[i];
-        for (size_t i = 0; i < top; i++)
-            stack[bottom + i] = stack[depth + i];
-    }
-    v->frame.depth = duplicates ? depth + top : under ? depth : depth - top;
+    if (shuffle.duplicates && CVET_UNLIKELY(depth + shuffle.top > v->method.max_stack))
+        return cvet_reject_overflow(v, shuffle.top);
+    v->frame.depth = cvet_shuffle_slots(shuffle, v->frame.stack, depth);
     return true;
 }
 

@@ -146,6 +146,8 @@ bool cvet_merge_state(cvet_verifier *v, cvet_state *recorded, const cvet_state *
 {
     if (arriving->frame.this_is_uninitialized && !recorded->frame.this_is_uninitialized)
         recorded->frame.this_is_uninitialized = *changed = true;
+    if (arriving->cannot_return && !recorded->cannot_return)
+        recorded->cannot_return = *changed = true;
     return merge_stack(v, &recorded->frame, &arriving->frame, pc, changed)
            && merge_locals(v, &recorded->frame, &arriving->frame, changed)
            && merge_subroutines(v, &recorded->active, arriving->active, changed);

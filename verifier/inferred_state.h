@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     cvet_fixed_frame frame;
     cvet_subroutines active;
+    bool cannot_return; /* reached by an exception from super() or this() */
 } cvet_state;
 
 /* Merges into the state recorded at `pc`, and sets `*changed` if that changes it. */

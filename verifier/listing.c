@@ -1,6 +1,7 @@
 /* The instructions shown with a fault. Where a value came from is found by walking back from the
  * fault with the stack depths that verification left, so it costs nothing until then. */
 #include "verifier/explain.h"
+#include "verifier/shuffle.h"
 
 enum {
     NEARBY = 3,
@@ -109,16 +110,6 @@ static int32_t pushed_slots(const cvet_verifier *v, const cvet_instruction *inst
     return letter == 0 || letter == 'V' ? 0 : letter == 'J' || letter == 'D' ? 2 : 1;
 }
 
-/* Where the value in a stack slot after a shuffle was before it. */
-static int32_t unshuffle(const cvet_opcode_info *info, int32_t depth_before, int32_t slot)
-{
-    int32_t top = info->pops[info->pops[1] ? 1 : 0] - '0';
-    int32_t bottom = depth_before - top - (info->pops[1] ? info->pops[0] - '0' : 0);
-    if (slot < bottom)
-        return slot;
-    return slot < bottom + top ? depth_before - top + (slot - bottom) : slot - top;
-}
-
 typedef enum {
     UNTOUCHED,
     MOVED,
@@ -140,7 +131,8 @@ static involvement step_back(const cvet_verifier *v, const cvet_instruction *ins
         return MOVED;
     }
     if (info->effect == CVET_EFFECT_SHUFFLE) {
-        slot->stack = unshuffle(info, before, slot->stack);
+        slot->stack =
+            (int32_t)cvet_slot_before(cvet_shuffle_of(info), (size_t)before, (size_t)slot->stack);
         return UNTOUCHED;
     }
     int32_t after = v->method.depth_at[instruction->pc + instruction->length];

@@ -76,28 +76,48 @@ static bool pop_field_receiver(cvet_verifier *v, uint8_t opcode, uint32_t refere
            && check_access(v, reference, owner, receiver);
 }
 
+/* Type checking takes operands from the top of the stack down. Inference takes only their kinds in
+ * that order, and then their classes from the receiver up. The order decides which class fails to
+ * load first. */
+CVET_INLINE bool check_going_down(cvet_verifier *v, size_t first, const cvet_type *types,
+                                  size_t count)
+{
+    while (count-- > 0)
+        if (v->frame.stack[first + count] != types[count]
+            && !(v->infers && cvet_is_object(v->frame.stack[first + count])
+                 && cvet_is_object(types[count]))
+            && !cvet_check_operand(v, first + count, types[count]))
+            return false;
+    return true;
+}
+
+static bool check_going_up(cvet_verifier *v, size_t first, const cvet_type *types, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!cvet_check_operand(v, first + i, types[i]))
+            return false;
+    return true;
+}
+
+static bool apply_putfield(cvet_verifier *v, uint32_t reference, cvet_type type)
+{
+    bool checks_later = v->infers && cvet_is_object(type);
+    return cvet_pop(v, checks_later ? CVET_OBJECT : type)
+           && pop_field_receiver(v, CVET_OP_putfield, reference)
+           && (!checks_later || cvet_check_operand(v, v->frame.depth + 1, type));
+}
+
 bool cvet_apply_field(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 {
     cvet_type type = cvet_field_type_at(v, cvet_name_and_type(v->view, reference)->second);
-    bool puts = opcode == CVET_OP_putstatic || opcode == CVET_OP_putfield;
-    return type && (!puts || cvet_pop(v, type))
-           && (opcode < CVET_OP_getfield || pop_field_receiver(v, opcode, reference))
-           && (puts || cvet_push(v, type));
-}
-
-static bool pop_arguments(cvet_verifier *v, const cvet_signature *signature, bool has_receiver)
-{
-    size_t count = signature->slot_count;
-    if (CVET_UNLIKELY(count + has_receiver > v->frame.depth))
-        return cvet_reject_underflow(v, count + has_receiver);
-    if (CVET_UNLIKELY(signature->value_count + has_receiver > MOST_INFERRED_ARGUMENTS) && v->infers)
-        return cvet_reject_code(v, CVET_RULE_INVOKE_OPERANDS,
-                                "HotSpot's type inference rejects a call with over 255 arguments");
-    size_t first = v->frame.depth -= count;
-    while (count-- > 0)
-        if (!cvet_check_operand(v, first + count, signature->slots[count]))
-            return false;
-    return true;
+    if (!type)
+        return false;
+    if (opcode == CVET_OP_putfield)
+        return apply_putfield(v, reference, type);
+    if (opcode == CVET_OP_putstatic)
+        return cvet_pop(v, type);
+    return (opcode == CVET_OP_getstatic || pop_field_receiver(v, opcode, reference))
+           && cvet_push(v, type);
 }
 
 static bool construct_this(cvet_verifier *v, cvet_type owner)
@@ -167,8 +187,18 @@ bool cvet_apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 {
     const cvet_signature *signature =
         cvet_signature_at(v, cvet_name_and_type(v->view, reference)->second);
+    if (!signature)
+        return false;
     bool has_receiver = opcode != CVET_OP_invokestatic && opcode != CVET_OP_invokedynamic;
-    return signature && pop_arguments(v, signature, has_receiver)
+    size_t count = signature->slot_count;
+    if (CVET_UNLIKELY(count + has_receiver > v->frame.depth))
+        return cvet_reject_underflow(v, count + has_receiver);
+    if (CVET_UNLIKELY(signature->value_count + has_receiver > MOST_INFERRED_ARGUMENTS) && v->infers)
+        return cvet_reject_code(v, CVET_RULE_INVOKE_OPERANDS,
+                                "HotSpot's type inference rejects a call with over 255 arguments");
+    size_t first = v->frame.depth -= count;
+    return check_going_down(v, first, signature->slots, count)
            && (!has_receiver || pop_receiver(v, opcode, reference))
+           && (!v->infers || check_going_up(v, first, signature->slots, count))
            && (signature->result == CVET_VOID || cvet_push(v, signature->result));
 }

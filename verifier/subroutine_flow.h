@@ -17,7 +17,7 @@ typedef struct {
 
 bool cvet_add_call_site(cvet_verifier *v, cvet_call_sites *calls, const cvet_instruction *jsr);
 
-bool cvet_check_subroutine_flow(cvet_verifier *v, const cvet_call_sites *calls,
-                                const cvet_fixed_frame *first);
+/* For a method that type inference has accepted. */
+bool cvet_check_subroutine_flow(cvet_verifier *v, const cvet_call_sites *calls);
 
 #endif

@@ -17,7 +17,9 @@ typedef struct {
     /* No instruction before this pc is visited twice, so only those jumped to need a state. */
     uint32_t first_revisited;
     cvet_call_sites calls;
-    cvet_subroutines active; /* with the working frame, the state at the current pc */
+    /* With the working frame, these two are the state at the current pc. */
+    cvet_subroutines active;
+    bool cannot_return;
     /* What the handlers of the instruction before `handled_pc` were last given. */
     cvet_state handled;
     uint32_t handled_pc;
@@ -89,6 +91,7 @@ static bool flow_to(inference *f, const cvet_state *state, uint32_t pc)
 static bool fix_state(inference *f, cvet_state *state)
 {
     state->active = f->active;
+    state->cannot_return = f->cannot_return;
     return cvet_fix_frame(f->v, &state->frame);
 }
 
@@ -112,7 +115,8 @@ static bool has_same_locals(const cvet_state *a, const cvet_state *b)
 {
     return a->frame.locals == b->frame.locals && a->frame.local_count == b->frame.local_count
            && a->frame.this_is_uninitialized == b->frame.this_is_uninitialized
-           && a->active.words == b->active.words && a->active.count == b->active.count;
+           && a->cannot_return == b->cannot_return && a->active.words == b->active.words
+           && a->active.count == b->active.count;
 }
 
 /* Handlers are taken from the last to the first. Those that have just had the same locals from the
@@ -156,7 +160,10 @@ static bool raise_exceptions(inference *f, const cvet_instruction *instruction,
         || !cvet_names_special_method(v, (uint32_t)instruction->operand))
         return flow_to_handlers(f, instruction, states, 1);
     /* A constructor can throw before or after it has initialized its object. */
-    return fix_state(f, &states[1]) && flow_to_handlers(f, instruction, states, 2);
+    if (!fix_state(f, &states[1]))
+        return false;
+    states[1].cannot_return |= v->frame.stack[v->frame.depth] == CVET_UNINITIALIZED_THIS;
+    return flow_to_handlers(f, instruction, states, 2);
 }
 
 static bool note_uses(inference *f, const cvet_instruction *instruction, const cvet_state *before)
@@ -225,6 +232,8 @@ static bool flow_onward(inference *f, const cvet_instruction *instruction, bool 
         return call_subroutine(f, instruction);
     if (info->effect == CVET_EFFECT_LEAVE_SUBROUTINE)
         return return_to_callers(f, instruction);
+    if (info->effect == CVET_EFFECT_RETURN && f->cannot_return)
+        return cvet_return_unconstructed(v);
     uint32_t next = v->pc + instruction->length;
     bool falls_through = info->flow <= CVET_FLOW_BRANCH;
     if (falls_through && next == v->method.code->bytes.size)
@@ -248,6 +257,7 @@ static bool visit(inference *f, uint32_t pc)
     bool has_handlers = v->method.code->handler_count > 0;
     cvet_state before = *f->state_at[pc];
     f->active = before.active;
+    f->cannot_return = before.cannot_return;
     if (!cvet_take_frame(v, &before.frame))
         return false;
     for (bool continues = true; continues;) {
@@ -306,7 +316,7 @@ bool cvet_infer_types(cvet_verifier *v)
     bool ok = flow_to(&f, &first, 0);
     while (ok && f.any_changed)
         ok = sweep(&f);
-    ok = ok && (!f.calls.ret_of || cvet_check_subroutine_flow(v, &f.calls, &first.frame));
+    ok = ok && (!f.calls.ret_of || cvet_check_subroutine_flow(v, &f.calls));
     if (v->options->show_frame)
         show_frames(&f);
     return ok;

@@ -45,6 +45,7 @@ static cvet_class_entry *probe(cvet_directories *directories, const cvet_contain
     entry->source = source;
     entry->scope = root->scope;
     entry->filed_name = name;
+    entry->is_shared = directories->is_shared;
     entry->rank = cvet_entry_rank(root->rank, false);
     return entry;
 }

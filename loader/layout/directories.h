@@ -8,6 +8,7 @@ typedef struct {
     cvet_container_list roots; /* by rising rank */
     const cvet_limits *limits;
     pthread_mutex_t lock;
+    bool is_shared; /* as in its entries */
     cvet_arena *arena;
     cvet_name_map answers;
 } cvet_directories;

@@ -34,6 +34,7 @@ cvet_class_path *cvet_class_path_open(const cvet_scan_options *options, unsigned
     if (!class_path)
         return NULL;
     cvet_search_path_start(&class_path->path, arena, options, jobs);
+    class_path->path.is_shared = class_path->path.directories.is_shared = true;
     bool has_memory = true;
     for (size_t i = 0; has_memory && i < options->class_path.count; i++)
         has_memory =

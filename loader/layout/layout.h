@@ -24,6 +24,7 @@ typedef struct cvet_class_entry {
     bool is_loose;    /* a file of its own, which stands under the name that it declares */
     bool is_module;   /* module-info.class */
     bool is_platform; /* in a file of the JDK named by --jdk */
+    bool is_shared;   /* of the class path, which outlives the application */
     /* The layout's own, for choosing between the copies of a class. */
     uint8_t demerit;
     uint32_t rank;

@@ -86,8 +86,10 @@ static cvet_class_entry *new_entry(const listing *work, cvet_source *source, boo
     cvet_class_entry *entry = is_verified ? &path->entries.items[path->entries.count++]
                                           : CVET_NEW(path->arena, cvet_class_entry, 1);
     if (entry)
-        *entry = (cvet_class_entry){
-            .source = source, .scope = work->container->scope, .is_platform = work->is_platform};
+        *entry = (cvet_class_entry){.source = source,
+                                    .scope = work->container->scope,
+                                    .is_platform = work->is_platform,
+                                    .is_shared = path->is_shared};
     return entry;
 }
 

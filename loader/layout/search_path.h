@@ -8,6 +8,7 @@
 
 typedef struct {
     cvet_arena *arena;
+    bool is_shared; /* as in its entries */
     cvet_gathering gathering;
     cvet_directories directories;
     CVET_VECTOR(cvet_name_index) indexes;  /* by the number of the scope */

@@ -43,7 +43,7 @@ static bool fetch(cvet_loader *base, cvet_worker *worker, cvet_symbol *name, cve
     if ((*outline = entry->outline))
         return true;
     /* The class path outlives the application, as the platform does. */
-    cvet_heap *heap = application->platform->heap;
+    cvet_heap *heap = entry->is_shared ? application->platform->heap : application->heap;
     cvet_outline *read =
         cvet_read_outline(worker, heap, origin_of(entry), (cvet_bytes){0}, CVET_OUTLINE_FORMAT);
     return read && (*outline = CVET_PUBLISH(&entry->outline, read));
