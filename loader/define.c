@@ -1,5 +1,6 @@
 /* Defining a class after its supertypes, in HotSpot's order. The classes in progress are on a stack
  * of our own, since the input decides how deep it gets. */
+#include "loader/delegation.h"
 #include "loader/derivation.h"
 #include "parser/bytes.h"
 
@@ -24,7 +25,7 @@ bool cvet_look_in(cvet_loader *loader, cvet_worker *worker, cvet_symbol *name,
         return false;
     cvet_outline *outline = name->own_outline;
     if (!outline) {
-        if (!loader->kind->fetch(loader, worker, name, &outline))
+        if (!loader->fetch(loader, worker, name, &outline))
             return false;
         outline = outline ? outline : &no_outline;
         outline = CVET_PUBLISH(&name->own_outline, outline);
@@ -112,8 +113,7 @@ static bool find(cvet_loader *loader, cvet_worker *worker, cvet_symbol *name,
         return false;
     if ((*loaded = name->loaded))
         return true;
-    *where = (cvet_location){0};
-    if (!loader->kind->locate(loader, worker, name, where))
+    if (!cvet_locate(loader, worker, name, where))
         return false;
     cvet_loaded_class *found = where->loader ? where->name->loaded : &cvet_missing_class;
     if (found)

@@ -113,7 +113,8 @@ static symbol_table *grow(cvet_heap *heap, symbol_table *old)
         if (symbol && !find(table, cvet_symbol_text(symbol), symbol->hash, &slot))
             atomic_init(slot, symbol);
     }
-    return heap->table = table;
+    heap->table = table;
+    return table;
 }
 
 static cvet_symbol *add(cvet_heap *heap, cvet_bytes name, uint32_t hash)

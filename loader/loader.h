@@ -6,6 +6,7 @@
 #ifndef CVET_LOADER_LOADER_H
 #define CVET_LOADER_LOADER_H
 
+#include "classvet/delegation.h"
 #include "classvet/verifier.h"
 #include "loader/outline.h"
 #include "loader/verdict.h"
@@ -19,22 +20,24 @@ typedef struct {
     cvet_outline *outline;
 } cvet_location;
 
-typedef struct {
-    /* Sets `*outline` to the class in the loader's own sources, or NULL. Its answer is remembered.
-     */
-    bool (*fetch)(cvet_loader *loader, cvet_worker *worker, cvet_symbol *name,
-                  cvet_outline **outline);
-    /* Delegation: calls cvet_look_in on loaders until one has the class. */
-    bool (*locate)(cvet_loader *loader, cvet_worker *worker, cvet_symbol *name,
-                   cvet_location *location);
-} cvet_loader_kind;
+/* Sets `*outline` to the class in the loader's own sources, or NULL. Its answer is remembered. */
+typedef bool cvet_fetch(cvet_loader *loader, cvet_worker *worker, cvet_symbol *name,
+                        cvet_outline **outline);
 
 /* The first member of each kind's own structure. */
 struct cvet_loader {
-    const cvet_loader_kind *kind;
+    cvet_fetch *fetch;
     cvet_heap *heap;
     /* Loaders with the same domain share their run-time packages. NULL is the platform's. */
     const void *domain;
+    const char *name;
+    cvet_delegation delegation;
+    cvet_loader *parent;
+    cvet_loader *jdk; /* the platform's loader, which defines the classes of all three tiers */
+    /* Like the JDK's platform and application loaders, it sees every resolved module, and takes no
+     * class of a module's package from its own sources. Any other loader without a parent sees only
+     * the bootstrap tier. */
+    bool is_built_in;
 };
 
 typedef struct cvet_loaded_class {

@@ -2,7 +2,7 @@
 
 #include "parser/bytes.h"
 
-const cvet_verdict cvet_sound_verdict = {CVET_OK};
+const cvet_verdict cvet_sound_verdict = {.status = CVET_OK};
 
 void cvet_note_missing(cvet_missing_set *set, cvet_symbol *name)
 {

@@ -175,6 +175,9 @@ static const cvet_class *parse(cvet_bytes bytes, const cvet_parse_options *optio
         return cvet_decode_class((cvet_bytes){0}, &(cvet_report){.arena = report->arena});
     }
     cvet_class *view = cvet_decode_class(bytes, report);
+    /* The JDK stops reading a module descriptor at its last attribute. */
+    if (view && options->as_module && view->decoded == CVET_PART_ATTRIBUTES)
+        *report = (cvet_report){.arena = report->arena};
     if (view)
         check_class(view, options, report);
     if (report->first || report->arena->exhausted)

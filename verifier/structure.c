@@ -134,8 +134,8 @@ const uint8_t *cvet_find_misaligned_variable(const cvet_verifier *v)
             continue;
         cvet_bytes body = attributes.items[i].body;
         for (const uint8_t *row = body.data + 2; row < body.data + body.size; row += 10)
-            if (!(is_boundary(v, cvet_u2(row))
-                  & is_boundary(v, (uint32_t)cvet_u2(row) + cvet_u2(row + 2))))
+            if (!is_boundary(v, cvet_u2(row))
+                || !is_boundary(v, (uint32_t)cvet_u2(row) + cvet_u2(row + 2)))
                 return row;
     }
     return NULL;

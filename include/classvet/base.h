@@ -41,6 +41,11 @@ typedef struct {
     size_t size;
 } cvet_bytes;
 
+typedef struct {
+    const char *const *items;
+    size_t count;
+} cvet_strings;
+
 /* field, name on the command line, default, what it bounds */
 #define CVET_LIMITS(X)                                                                             \
     X(class_bytes, "class-bytes", 64ULL << 20, "bytes in a class file or manifest")                \

@@ -6,11 +6,6 @@
 
 CVET_BEGIN_DECLARATIONS
 
-typedef struct {
-    const char *const *items;
-    size_t count;
-} cvet_strings;
-
 /* A class file, directory, archive or JDK image. */
 typedef struct {
     const char *path;

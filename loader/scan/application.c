@@ -1,13 +1,12 @@
 #include "loader/scan/application.h"
 
-#include "loader/platform_loader.h"
+#include <string.h>
 
 typedef struct scope_loader {
     cvet_loader base;
     cvet_application *application;
     const cvet_scope *scope;
     unsigned release;
-    struct scope_loader *outer;
     struct scope_loader *next_release; /* of the same scope */
 } scope_loader;
 
@@ -48,30 +47,6 @@ static bool fetch(cvet_loader *base, cvet_worker *worker, cvet_symbol *name, cve
         cvet_read_outline(worker, heap, origin_of(entry), (cvet_bytes){0}, CVET_OUTLINE_FORMAT);
     return read && (*outline = CVET_PUBLISH(&entry->outline, read));
 }
-
-static bool locate_for_user(cvet_loader *base, cvet_worker *worker, cvet_symbol *name,
-                            cvet_location *location)
-{
-    scope_loader *loader = (scope_loader *)base;
-    bool is_final;
-    if (!cvet_look_in_platform(loader->application->platform, worker, name, location, &is_final))
-        return false;
-    for (; loader && !is_final && !location->loader; loader = loader->outer)
-        if (!cvet_look_in(&loader->base, worker, name, location))
-            return false;
-    return true;
-}
-
-static bool locate_for_jdk(cvet_loader *base, cvet_worker *worker, cvet_symbol *name,
-                           cvet_location *location)
-{
-    cvet_loader *platform = ((scope_loader *)base)->application->platform;
-    return cvet_look_in(base, worker, name, location)
-           && (location->loader || cvet_look_in(platform, worker, name, location));
-}
-
-static const cvet_loader_kind user_kind = {fetch, locate_for_user};
-static const cvet_loader_kind jdk_kind = {fetch, locate_for_jdk};
 
 cvet_application *cvet_application_create(const cvet_settings *settings, cvet_layout *layout,
                                           cvet_loader *platform, unsigned release)
@@ -142,11 +117,16 @@ static scope_loader *add_loader(cvet_application *application, const cvet_scope 
     if (!heap)
         return NULL;
     application->is_heap_taken |= takes_heap;
-    *loader = (scope_loader){{is_jdk ? &jdk_kind : &user_kind, heap, is_jdk ? NULL : application},
-                             application,
-                             scope,
-                             release,
-                             .next_release = *list};
+    cvet_loader base = {fetch, heap, .name = "application", .jdk = application->platform};
+    if (is_jdk) {
+        base.delegation.order = CVET_CHILD_FIRST;
+        base.parent = application->platform;
+    } else {
+        base.domain = application;
+        base.delegation.order = scope->outer ? CVET_JDK_THEN_CHILD : CVET_PARENT_FIRST;
+        base.is_built_in = !scope->outer;
+    }
+    *loader = (scope_loader){base, application, scope, release, *list};
     return *list = loader;
 }
 
@@ -163,8 +143,8 @@ static bool add_loaders_for(cvet_application *application, const cvet_class_entr
         scope_loader *loader = known ? known
                                      : add_loader(application, scope, release,
                                                   &application->loaders_of[scope->number]);
-        if (inner)
-            inner->outer = loader;
+        if (inner && loader)
+            inner->base.parent = &loader->base;
         if (known || !loader)
             return loader;
         inner = loader;

@@ -1,5 +1,6 @@
 #include "loader/scan/judge.h"
 
+#include "loader/delegation.h"
 #include "loader/link.h"
 #include "loader/platform/platform.h"
 #include "parser/bytes.h"
@@ -44,7 +45,7 @@ static cvet_loaded_class *load_as_itself(const cvet_judge *judge, cvet_class_ent
     cvet_location winner = {0};
     if (!outline->name)
         return cvet_define_apart(loader, judge->worker, outline);
-    if (!loader->kind->locate(loader, judge->worker, outline->name, &winner))
+    if (!cvet_locate(loader, judge->worker, outline->name, &winner))
         return NULL;
     cvet_bytes name = cvet_symbol_text(outline->name);
     warn_if_misfiled(report, entry, name);
