@@ -20,7 +20,7 @@ static uint16_t visit(const walk *w, uint16_t index)
 
 static void visit_at(const walk *w, cvet_buffer *bytes, size_t at)
 {
-    if (at + 2 <= bytes->count)
+    if (at < bytes->count && bytes->count - at >= 2)
         cvet_patch(bytes, at, 2, visit(w, cvet_u2(bytes->items + at)));
 }
 

@@ -17,7 +17,6 @@ static void emit_call(cvet_builder *builder, int32_t label)
 /* Stores the value that arrives with control: a return address or an exception. */
 static void store_arrival(cvet_builder *builder, size_t slot)
 {
-    cvet_push_kind(builder, CVET_KIND_OBJECT);
     cvet_emit_store(builder, slot);
     builder->state.locals[slot] = (cvet_value){0};
 }
@@ -35,6 +34,7 @@ void cvet_add_subroutine(cvet_builder *builder)
         emit_call(builder, entry);
     cvet_emit(builder, CVET_OP_goto, after);
     cvet_emit_label(builder, entry);
+    cvet_push_kind(builder, CVET_KIND_OBJECT);
     store_arrival(builder, ADDRESS_SLOT);
     cvet_supply(builder, cvet_some_kind(&builder->subject));
     cvet_pop_to_depth(builder, 0);
@@ -83,6 +83,11 @@ static void add_statement(const tangle *t)
     } else {
         cvet_add_instruction(t->builder);
     }
+    if (t->builder->state.depth > 0 && first <= t->subroutines && cvet_chance(t->choices, 15)) {
+        emit_call(t->builder, block_label(t, t->subroutines, 0)); /* with operands waiting */
+        t->builder->code->max_stack += 4;
+        cvet_add_instruction(t->builder);
+    }
     if (!cvet_slips(t->builder))
         cvet_pop_to_depth(t->builder, 0);
 }
@@ -99,12 +104,28 @@ static void end_region(const tangle *t)
         cvet_add_exit(t->builder);
 }
 
+/* The arriving value is sometimes copied, so that either slot will do, or dropped. */
+static void begin_region(const tangle *t)
+{
+    uint32_t choice = cvet_below(t->choices, 12);
+    cvet_push_kind(t->builder, CVET_KIND_OBJECT);
+    if (choice == 0) {
+        cvet_emit(t->builder, CVET_OP_dup, 0);
+        cvet_push_kind(t->builder, CVET_KIND_OBJECT);
+        store_arrival(t->builder, (size_t)cvet_between(t->choices, 1, ADDRESS_SLOT));
+    }
+    if (choice == 1)
+        cvet_pop_to_depth(t->builder, 0);
+    else
+        store_arrival(t->builder, (size_t)address_slot(t, t->region));
+}
+
 static void add_region(const tangle *t)
 {
     for (int32_t block = 0; block < BLOCKS; block++) {
         cvet_emit_label(t->builder, block_label(t, t->region, block));
         if (block == 0 && t->region > 0)
-            store_arrival(t->builder, (size_t)address_slot(t, t->region));
+            begin_region(t);
         for (int32_t i = cvet_between(t->choices, t->region == 0, 1 + (t->region == 0)); i > 0; i--)
             add_statement(t);
     }

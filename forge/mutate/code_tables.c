@@ -125,9 +125,9 @@ static bool add_handler(cvet_mutation *m)
                             .end_pc = one < other ? other : one};
     if (one == other)
         handler.end_pc = (uint16_t)(m->listing.label_count - 1);
-    const cvet_handler *old = CVET_SOME_ITEM(m, &m->code->handlers);
-    if (old && cvet_chance(m->choices, 60))
-        handler.handler_pc = old->handler_pc;
+    size_t count = m->code->handlers.count;
+    if (count > 0 && cvet_chance(m->choices, 60))
+        handler.handler_pc = m->code->handlers.items[cvet_below(m->choices, count)].handler_pc;
     else
         handler.handler_pc =
             (uint16_t)(cvet_chance(m->choices, 80) ? add_rethrow(m) : cvet_some_label(m));
