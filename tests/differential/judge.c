@@ -1,0 +1,126 @@
+/* Asking both judges about many trials at once. */
+#include "forge/buffer.h"
+#include "loader/source/zip_format.h"
+#include "tests/differential/trial.h"
+
+#include <err.h>
+#include <libdeflate.h>
+#include <stdlib.h>
+
+void cvet_exit_if_exhausted(const cvet_arena *arena)
+{
+    if (!arena || arena->exhausted)
+        errx(2, "out of memory");
+}
+
+static void put_entry(cvet_buffer *entries, cvet_buffer *directory, cvet_class_file file)
+{
+    cvet_bytes name = cvet_bytes_of(
+        cvet_format(entries->arena, "%s.class", cvet_to_utf8(entries->arena, file.name)));
+    uint8_t central[ZIP_CENTRAL_BYTES] = {0};
+    cvet_store_le(central, 4, ZIP_CENTRAL_SIGNATURE);
+    cvet_store_le(central + ZIP_CENTRAL_PACKED_SIZE - 4, 4,
+                  libdeflate_crc32(0, file.bytes.data, file.bytes.size));
+    cvet_store_le(central + ZIP_CENTRAL_PACKED_SIZE, 4, file.bytes.size);
+    cvet_store_le(central + ZIP_CENTRAL_SIZE, 4, file.bytes.size);
+    cvet_store_le(central + ZIP_CENTRAL_NAME_SIZE, 2, name.size);
+    cvet_store_le(central + ZIP_CENTRAL_OFFSET, 4, entries->count);
+    cvet_put_bytes(directory, (cvet_bytes){central, sizeof central});
+    cvet_put_bytes(directory, name);
+    /* A local header repeats the central one from its second version field on. */
+    cvet_store_le(central + 2, 4, ZIP_LOCAL_SIGNATURE);
+    cvet_put_bytes(entries, (cvet_bytes){central + 2, ZIP_LOCAL_BYTES});
+    cvet_put_bytes(entries, name);
+    cvet_put_bytes(entries, file.bytes);
+}
+
+cvet_bytes cvet_jar_of(cvet_arena *arena, const cvet_trial *trial)
+{
+    cvet_buffer jar = {.arena = arena};
+    cvet_buffer directory = {.arena = arena};
+    for (size_t i = 0; i < trial->file_count; i++)
+        put_entry(&jar, &directory, trial->files[i]);
+    uint8_t end[ZIP_END_BYTES] = {0};
+    cvet_store_le(end, 4, ZIP_END_SIGNATURE);
+    cvet_store_le(end + ZIP_END_COUNT_ON_DISK, 2, trial->file_count);
+    cvet_store_le(end + ZIP_END_COUNT, 2, trial->file_count);
+    cvet_store_le(end + ZIP_END_DIRECTORY_SIZE, 4, directory.count);
+    cvet_store_le(end + ZIP_END_DIRECTORY_OFFSET, 4, jar.count);
+    cvet_put_bytes(&jar, cvet_buffer_bytes(&directory));
+    cvet_put_bytes(&jar, (cvet_bytes){end, sizeof end});
+    return cvet_buffer_bytes(&jar);
+}
+
+typedef struct {
+    cvet_arena *arena;
+    cvet_trial *trials;
+    size_t answered;
+} batch;
+
+/* Each jar is labelled with its trial's index, and its first class is the subject. */
+static void take_record(void *context, const cvet_record *record)
+{
+    batch *b = context;
+    if (record->kind == CVET_RECORD_FAILURE)
+        errx(2, "classvet failed: %s", record->failure);
+    if (record->kind != CVET_RECORD_CLASS || strtoul(record->source, NULL, 10) != b->answered)
+        return;
+    cvet_trial *trial = &b->trials[b->answered++];
+    trial->status = record->status;
+    trial->error = trial->rule = trial->message = "";
+    const cvet_finding *fault = record->findings;
+    while (fault && fault->severity != CVET_SEVERITY_ERROR)
+        fault = fault->next;
+    if (fault) {
+        trial->error = fault->error ? cvet_jvm_error_name(fault->error) : "";
+        trial->rule = cvet_describe_rule(fault->rule)->id;
+        trial->message = cvet_format(b->arena, "%s (%s, pc %d)", fault->message,
+                                     fault->method ? fault->method : "no method", (int)fault->pc);
+    }
+    const char **missing = CVET_NEW(b->arena, const char *, record->missing.count);
+    cvet_exit_if_exhausted(b->arena);
+    for (size_t i = 0; i < record->missing.count; i++)
+        missing[i] = cvet_format(b->arena, "%s", record->missing.items[i]);
+    trial->missing = (cvet_strings){missing, record->missing.count};
+}
+
+void cvet_ask_classvet(const cvet_judges *judges, cvet_arena *arena, cvet_trial *trials,
+                       size_t count)
+{
+    cvet_input *inputs = CVET_NEW(arena, cvet_input, count);
+    for (size_t i = 0; inputs && i < count; i++)
+        inputs[i] = (cvet_input){cvet_format(arena, "%zu.jar", i), cvet_jar_of(arena, &trials[i])};
+    cvet_exit_if_exhausted(arena);
+    batch b = {arena, trials, 0};
+    cvet_scan_options options = {.inputs = inputs,
+                                 .input_count = count,
+                                 .each = true,
+                                 .release = CVET_DEFAULT_RELEASE,
+                                 .jobs = judges->jobs};
+    cvet_scan_observer observer = {.context = &b, .record = take_record};
+    if (count > 0 && (cvet_scan(&options, &observer) > CVET_INVALID || b.answered != count))
+        errx(2, "classvet judged %zu of %zu classes", b.answered, count);
+}
+
+void cvet_ask_both(const cvet_judges *judges, cvet_arena *arena, cvet_trial *trials, size_t count)
+{
+    cvet_oracle_case *cases = CVET_NEW(arena, cvet_oracle_case, count);
+    cvet_oracle_answer *answers = CVET_NEW(arena, cvet_oracle_answer, count);
+    for (size_t i = 0; i < count; i++) {
+        const cvet_class_file *files = trials[i].files;
+        size_t companion_count = trials[i].file_count - 1;
+        cvet_oracle_companion *companions = CVET_NEW(arena, cvet_oracle_companion, companion_count);
+        cvet_exit_if_exhausted(arena);
+        for (size_t k = 0; k < companion_count; k++)
+            companions[k] =
+                (cvet_oracle_companion){files[k + 1].bytes, cvet_to_utf8(arena, files[k + 1].name)};
+        cases[i] =
+            (cvet_oracle_case){files[0].bytes, companions, companion_count,
+                               .is_module = cvet_equal(files[0].name, CVET_LITERAL("module-info"))};
+    }
+    if (!cvet_oracle_judge(judges->oracle, cases, count, answers))
+        errx(2, "the JVM could not be restarted");
+    for (size_t i = 0; i < count; i++)
+        trials[i].hotspot = answers[i];
+    cvet_ask_classvet(judges, arena, trials, count);
+}
