@@ -14,6 +14,7 @@ if(CLASSVET_WERROR)
 endif()
 
 if(CLASSVET_SANITIZE)
+  add_compile_definitions(CVET_IS_INSTRUMENTED)
   add_compile_options(-fsanitize=${CLASSVET_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer -g -UNDEBUG)
   add_link_options(-fsanitize=${CLASSVET_SANITIZE})

@@ -2,7 +2,14 @@
 #ifndef CVET_PARSER_COMPILER_H
 #define CVET_PARSER_COMPILER_H
 
+/* Forced inlining makes the verifier's loops so large that instrumenting them takes many minutes.
+ */
+#if defined(CVET_IS_INSTRUMENTED) || !defined(__OPTIMIZE__)
+#define CVET_INLINE static inline
+#else
 #define CVET_INLINE static inline __attribute__((always_inline))
+#endif
+
 #define CVET_COLD __attribute__((cold, noinline))
 #define CVET_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define CVET_LIKELY(condition) __builtin_expect(!!(condition), 1)
