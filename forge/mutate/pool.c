@@ -248,7 +248,7 @@ static bool change_reference(cvet_mutation *m)
 {
     uint16_t index = cvet_some_constant(
         m, (cvet_tag)cvet_between(m->choices, CVET_TAG_Class, CVET_TAG_InterfaceMethodref));
-    return overwrite(m, index, cvet_other_reference(m, index));
+    return index != m->model->this_class && overwrite(m, index, cvet_other_reference(m, index));
 }
 
 static bool change_descriptor(cvet_mutation *m)

@@ -1,10 +1,8 @@
 /* Asking both judges about many trials at once. */
-#include "forge/buffer.h"
-#include "loader/source/zip_format.h"
 #include "tests/differential/trial.h"
+#include "tests/support/zip_builder.h"
 
 #include <err.h>
-#include <libdeflate.h>
 #include <stdlib.h>
 
 void cvet_exit_if_exhausted(const cvet_arena *arena)
@@ -13,42 +11,15 @@ void cvet_exit_if_exhausted(const cvet_arena *arena)
         errx(2, "out of memory");
 }
 
-static void put_entry(cvet_buffer *entries, cvet_buffer *directory, cvet_class_file file)
-{
-    cvet_bytes name = cvet_bytes_of(
-        cvet_format(entries->arena, "%s.class", cvet_to_utf8(entries->arena, file.name)));
-    uint8_t central[ZIP_CENTRAL_BYTES] = {0};
-    cvet_store_le(central, 4, ZIP_CENTRAL_SIGNATURE);
-    cvet_store_le(central + ZIP_CENTRAL_PACKED_SIZE - 4, 4,
-                  libdeflate_crc32(0, file.bytes.data, file.bytes.size));
-    cvet_store_le(central + ZIP_CENTRAL_PACKED_SIZE, 4, file.bytes.size);
-    cvet_store_le(central + ZIP_CENTRAL_SIZE, 4, file.bytes.size);
-    cvet_store_le(central + ZIP_CENTRAL_NAME_SIZE, 2, name.size);
-    cvet_store_le(central + ZIP_CENTRAL_OFFSET, 4, entries->count);
-    cvet_put_bytes(directory, (cvet_bytes){central, sizeof central});
-    cvet_put_bytes(directory, name);
-    /* A local header repeats the central one from its second version field on. */
-    cvet_store_le(central + 2, 4, ZIP_LOCAL_SIGNATURE);
-    cvet_put_bytes(entries, (cvet_bytes){central + 2, ZIP_LOCAL_BYTES});
-    cvet_put_bytes(entries, name);
-    cvet_put_bytes(entries, file.bytes);
-}
-
 cvet_bytes cvet_jar_of(cvet_arena *arena, const cvet_trial *trial)
 {
-    cvet_buffer jar = {.arena = arena};
-    cvet_buffer directory = {.arena = arena};
-    for (size_t i = 0; i < trial->file_count; i++)
-        put_entry(&jar, &directory, trial->files[i]);
-    uint8_t end[ZIP_END_BYTES] = {0};
-    cvet_store_le(end, 4, ZIP_END_SIGNATURE);
-    cvet_store_le(end + ZIP_END_COUNT_ON_DISK, 2, trial->file_count);
-    cvet_store_le(end + ZIP_END_COUNT, 2, trial->file_count);
-    cvet_store_le(end + ZIP_END_DIRECTORY_SIZE, 4, directory.count);
-    cvet_store_le(end + ZIP_END_DIRECTORY_OFFSET, 4, jar.count);
-    cvet_put_bytes(&jar, cvet_buffer_bytes(&directory));
-    cvet_put_bytes(&jar, (cvet_bytes){end, sizeof end});
-    return cvet_buffer_bytes(&jar);
+    cvet_zip_item items[CVET_MOST_TRIAL_FILES];
+    for (size_t i = 0; i < trial->file_count; i++) {
+        const char *name =
+            cvet_format(arena, "%s.class", cvet_to_utf8(arena, trial->files[i].name));
+        items[i] = (cvet_zip_item){cvet_bytes_of(name), trial->files[i].bytes, .is_stored = true};
+    }
+    return cvet_build_zip(arena, (cvet_zip_shape){0}, items, trial->file_count);
 }
 
 typedef struct {
@@ -96,10 +67,19 @@ void cvet_ask_classvet(const cvet_judges *judges, cvet_arena *arena, cvet_trial 
                                  .input_count = count,
                                  .each = true,
                                  .release = CVET_DEFAULT_RELEASE,
+                                 .platform.jdk = judges->platform,
                                  .jobs = judges->jobs};
     cvet_scan_observer observer = {.context = &b, .record = take_record};
     if (count > 0 && (cvet_scan(&options, &observer) > CVET_INVALID || b.answered != count))
         errx(2, "classvet judged %zu of %zu classes", b.answered, count);
+}
+
+static bool involves_internals(const cvet_trial *trial)
+{
+    for (size_t i = 0; i < trial->missing.count; i++)
+        if (strstr(trial->missing.items[i], "jdk.") || strstr(trial->missing.items[i], "sun."))
+            return true;
+    return strstr(trial->hotspot.message, "jdk.internal.") != NULL;
 }
 
 void cvet_ask_both(const cvet_judges *judges, cvet_arena *arena, cvet_trial *trials, size_t count)
@@ -123,4 +103,9 @@ void cvet_ask_both(const cvet_judges *judges, cvet_arena *arena, cvet_trial *tri
     for (size_t i = 0; i < count; i++)
         trials[i].hotspot = answers[i];
     cvet_ask_classvet(judges, arena, trials, count);
+    /* The built-in platform leaves out the JDK's internals, which the JVM can load. */
+    cvet_judges with_jdk = {.jobs = 1, .platform = cvet_jdk25_or_skip()};
+    for (size_t i = 0; i < count; i++)
+        if (cvet_outcome_of(&trials[i]) > CVET_HOTSPOT_DIED && involves_internals(&trials[i]))
+            cvet_ask_classvet(&with_jdk, arena, &trials[i], 1);
 }

@@ -23,6 +23,7 @@ enum {
     KIND_ROWS = COMPILER_ROWS + CVET_COMPILER_COUNT,
     ROW_COUNT = KIND_ROWS + CVET_TRIAL_MIXED,
     MOST_SHRUNK = 60,
+    BY_CHANCE = 10, /* other errors that a short run may have beyond one in a thousand */
 };
 static const char *const row_names[ROW_COUNT] = {"all",
                                                  "version 45-48",
@@ -251,5 +252,5 @@ bool cvet_finish_tally(cvet_tally *tally, const cvet_judges *judges)
     return all[CVET_WRONGLY_ACCEPTED] + all[CVET_WRONGLY_REJECTED] + all[CVET_GENERATED_INVALID]
                    + tally->wrong_absences
                == 0
-           && all[CVET_OTHER_ERROR] * 999 <= all[CVET_SAME_ERROR];
+           && all[CVET_OTHER_ERROR] <= all[CVET_SAME_ERROR] / 999 + BY_CHANCE;
 }

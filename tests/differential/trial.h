@@ -52,6 +52,7 @@ typedef struct {
 typedef struct {
     cvet_oracle *oracle;
     unsigned jobs;
+    const char *platform; /* classvet's JDK; NULL for its built-in outline */
 } cvet_judges;
 
 void cvet_exit_if_exhausted(const cvet_arena *arena);
