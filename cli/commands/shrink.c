@@ -158,7 +158,7 @@ const cvet_command cvet_shrink_command = {
         "signal. The path of each candidate replaces an argument {}, or else is added at the end.\n"
         "Many tools fail in the same way on any broken class. --match keeps to one failure.",
     .examples = "classvet shrink Crash.class -o Small.class -- ./my-parser\n"
-                "classvet shrink Foo.class -o Small.class --match 'Bad type' -- ./load {} --link\n",
+                "classvet shrink Foo.class -o Small.class --match 'Bad type' -- ./load {}\n",
     .fewest_operands = 2,
     .most_operands = SIZE_MAX,
     .options = (const cvet_option[]){CVET_OPTION_output, CVET_OPTION_match, CVET_OPTION_timeout,
