@@ -1,8 +1,7 @@
 #include "loader/hierarchy.h"
 
-#include "loader/members.h"
+#include "loader/resolve_lookup.h"
 #include "parser/bytes.h"
-#include "parser/hash.h"
 #include "verifier/settle.h"
 
 typedef struct {
@@ -67,89 +66,23 @@ static const cvet_loaded_class *find_protecting(asker *a, const cvet_loaded_clas
     return NULL;
 }
 
-typedef CVET_VECTOR(const cvet_loaded_class *) class_list;
-
-typedef struct {
-    const class_list *visited;
-    const cvet_loaded_class *sought;
-} class_key;
-
-static bool is_same_class(const void *key, uint32_t item)
-{
-    const class_key *k = key;
-    return k->visited->items[item] == k->sought;
-}
-
-/* A search for a member. Each superinterface is visited once, however many paths lead to it. */
-typedef struct {
-    cvet_declared_member sought;
-    const cvet_declared_member *found;
-    class_list visited;
-    cvet_index_set seen;
-} member_search;
-
-static cvet_status search_in(asker *a, member_search *s, const cvet_loaded_class *loaded)
-{
-    const cvet_member_table *members;
-    cvet_status status = cvet_members_of(a->worker, loaded->outline, &members);
-    if (status == CVET_OK)
-        s->found = cvet_find_member(members, &s->sought);
-    a->steps += 1 + loaded->outline->interface_count;
-    return a->steps > a->worker->settings->parsing.limits.work ? CVET_REFUSED : status;
-}
-
-static bool add_interfaces(cvet_arena *arena, member_search *s, const cvet_loaded_class *loaded)
-{
-    if (!cvet_index_set_reserve(arena, &s->seen, loaded->outline->interface_count))
-        return false;
-    for (size_t i = 0; i < loaded->outline->interface_count; i++) {
-        class_key key = {&s->visited, loaded->interfaces[i]};
-        uint32_t next = (uint32_t)s->visited.count;
-        if (key.sought
-            && cvet_index_set_add(&s->seen, cvet_hash_number((uintptr_t)key.sought), is_same_class,
-                                  &key, next)
-                   == next
-            && !CVET_APPEND(arena, &s->visited, key.sought))
-            return false;
-    }
-    return true;
-}
-
-static cvet_status search_interfaces(asker *a, member_search *s, const cvet_loaded_class *loaded)
-{
-    cvet_arena *arena = a->worker->defining;
-    size_t next = s->visited.count;
-    cvet_status status = CVET_OK;
-    while (status == CVET_OK && !s->found) {
-        if (!add_interfaces(arena, s, loaded))
-            return CVET_NO_MEMORY;
-        if (next == s->visited.count)
-            break;
-        loaded = s->visited.items[next++];
-        status = search_in(a, s, loaded);
-    }
-    return status;
-}
-
 static cvet_status is_protected(void *context, const cvet_class_info *start, cvet_member_kind kind,
                                 cvet_bytes name, cvet_bytes descriptor, bool *answer)
 {
     asker *a = context;
-    const cvet_loaded_class *holder = (const cvet_loaded_class *)start;
-    member_search s = {.sought = cvet_member_named(name, descriptor)};
-    *answer = false;
-    if (!find_protecting(a, holder, &s.sought.hash, 1))
-        return a->steps > a->worker->settings->parsing.limits.work ? CVET_REFUSED : CVET_OK;
-    cvet_arena_reset(a->worker->defining);
+    cvet_loaded_class *first = (cvet_loaded_class *)start;
+    cvet_declared_member sought = cvet_member_named(name, descriptor);
+    cvet_resolution found = {0};
     cvet_status status = CVET_OK;
-    for (; holder && status == CVET_OK && !s.found; holder = cvet_superclass_of(holder)) {
-        status = search_in(a, &s, holder);
-        *answer = s.found && s.found->access_flags & CVET_ACC_PROTECTED
-                  && !cvet_share_package(holder, a->current);
-        if (status == CVET_OK && kind == CVET_MEMBER_FIELD)
-            status = search_interfaces(a, &s, holder);
+    if (find_protecting(a, first, &sought.hash, 1)) {
+        a->steps += first->depth;
+        status = kind == CVET_MEMBER_FIELD
+                     ? cvet_look_up_field(a->worker, first, &sought, &found, &a->steps)
+                     : cvet_look_up_inherited(a->worker, first, &sought, 0, &found);
     }
-    return status;
+    *answer = found.member && found.member->access_flags & CVET_ACC_PROTECTED
+              && !cvet_share_package(found.holder, a->current);
+    return a->steps > a->worker->settings->parsing.limits.work ? CVET_REFUSED : status;
 }
 
 cvet_status cvet_settle_outline(cvet_worker *worker, cvet_loaded_class *loaded,

@@ -15,10 +15,15 @@ typedef struct cvet_member_table {
     const cvet_declared_member *items; /* the fields, then the methods, in the file's order */
     size_t field_count, count;
     cvet_index_set index;
+    cvet_bytes nest_host; /* NULL data if the class names none */
 } cvet_member_table;
 
 /* What to look for, with any `access_flags`. */
 cvet_declared_member cvet_member_named(cvet_bytes name, cvet_bytes descriptor);
+
+/* Gives the outline the table of its own view, sparing a second read. NULL when memory runs out. */
+const cvet_member_table *cvet_keep_members(cvet_arena *scratch, cvet_outline *outline,
+                                           const cvet_class *view);
 
 /* For a sound outline. May use the worker's `loading` arena. CVET_OK, CVET_UNREADABLE or
  * CVET_NO_MEMORY. */
@@ -27,5 +32,7 @@ CVET_MUST_USE cvet_status cvet_members_of(cvet_worker *worker, cvet_outline *out
 
 const cvet_declared_member *cvet_find_member(const cvet_member_table *table,
                                              const cvet_declared_member *sought);
+
+bool cvet_lists_nest_member(const cvet_member_table *table, cvet_bytes class_name);
 
 #endif

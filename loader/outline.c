@@ -31,6 +31,7 @@ static bool add_supertypes(draft *d, const cvet_class *view)
 {
     cvet_outline *outline = &d->outline;
     outline->access_flags = view->access_flags;
+    outline->major_version = view->major_version;
     outline->name = cvet_intern(d->heap, cvet_class_name_at(view, view->this_class));
     if (view->super_class)
         outline->superclass = cvet_intern(d->heap, cvet_class_name_at(view, view->super_class));

@@ -34,7 +34,7 @@ typedef struct cvet_outline {
     cvet_member_filter final_methods, protected_members;
     uint32_t used_member_count, assumption_count;
     uint16_t overriding_count, interface_count, permitted_count;
-    uint16_t access_flags;
+    uint16_t access_flags, major_version;
     uint8_t status; /* cvet_status, from reading and parsing it */
     bool is_sealed;
     bool is_trusted;

@@ -18,6 +18,14 @@ CVET_BEGIN_DECLARATIONS
     X(IllegalAccessError)                                                                          \
     X(LinkageError)                                                                                \
     X(SecurityException)                                                                           \
+    X(NoSuchFieldError)                                                                            \
+    X(NoSuchMethodError)                                                                           \
+    X(AbstractMethodError)                                                                         \
+    X(InstantiationError)                                                                          \
+    X(ClassCastException)                                                                          \
+    X(ServiceConfigurationError)                                                                   \
+    X(ExceptionInInitializerError)                                                                 \
+    X(ClassCastException)                                                                          \
     X(InvalidModuleDescriptorException)
 
 typedef enum {
