@@ -25,7 +25,6 @@ CVET_BEGIN_DECLARATIONS
     X(ClassCastException)                                                                          \
     X(ServiceConfigurationError)                                                                   \
     X(ExceptionInInitializerError)                                                                 \
-    X(ClassCastException)                                                                          \
     X(InvalidModuleDescriptorException)
 
 typedef enum {
