@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <strings.h>
 
 enum {
     LARGEST_ARGUMENT_FILE = 256 << 20,
@@ -141,6 +142,35 @@ static bool check_scan_arguments(cvet_invocation *invocation, cvet_strings paths
     return dashes <= 1;
 }
 
+/* Counts the choices from 1, since 0 is for an option that was not given. */
+static bool choose(cvet_invocation *invocation, const char *option, const char *value,
+                   const char *const *choices, unsigned *chosen)
+{
+    *chosen = 0;
+    for (unsigned i = 0; value && choices[i]; i++)
+        if (strcasecmp(value, choices[i]) == 0)
+            *chosen = i + 1;
+    if (value && !*chosen)
+        cvet_usage_error(invocation, "%s must be %s, not '%s'", option,
+                         cvet_spell_choices(invocation->arena, choices), value);
+    return !value || *chosen;
+}
+
+static bool prepare_host(cvet_invocation *invocation, cvet_host_options *host)
+{
+    static const char *const orders[] = {"parent-first", "child-first", "both", NULL};
+    static const char *const yarn_choices[] = {"ORDER", "FIRST", "LAST", "DISABLED", NULL};
+    const cvet_options *given = &invocation->options;
+    unsigned order;
+    unsigned yarn;
+    if (!choose(invocation, "--order", given->order, orders, &order)
+        || !choose(invocation, "--yarn", given->yarn, yarn_choices, &yarn))
+        return false;
+    *host = (cvet_host_options){given->parent_class_path, (cvet_order_choice)order,
+                                given->parent_first_patterns, given->flink, (cvet_yarn_choice)yarn};
+    return true;
+}
+
 bool cvet_prepare_scan(cvet_invocation *invocation, cvet_strings paths,
                        const cvet_scan_observer *observer, cvet_scan_options *options)
 {
@@ -167,5 +197,5 @@ bool cvet_prepare_scan(cvet_invocation *invocation, cvet_strings paths,
         .jobs = given->jobs < CVET_MOST_JOBS ? given->jobs : CVET_MOST_JOBS,
         .limits = given->limits,
     };
-    return true;
+    return prepare_host(invocation, &options->host);
 }

@@ -26,6 +26,14 @@ typedef enum {
     CVET_OPTION_COUNT
 } cvet_option;
 
+/* For a command's list: the options that describe a host, and the platform. */
+#define CVET_HOST_OPTIONS                                                                          \
+    CVET_OPTION_parent_class_path, CVET_OPTION_order, CVET_OPTION_parent_first_patterns,           \
+        CVET_OPTION_flink, CVET_OPTION_yarn
+#define CVET_PLATFORM_OPTIONS                                                                      \
+    CVET_OPTION_jdk, CVET_OPTION_release, CVET_OPTION_enable_preview, CVET_OPTION_add_exports,     \
+        CVET_OPTION_add_modules
+
 typedef enum {
     CVET_TAKES_FLAG,
     CVET_TAKES_TEXT,

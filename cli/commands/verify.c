@@ -47,6 +47,8 @@ static cvet_exit verify(cvet_invocation *invocation)
     cvet_scan_options options;
     if (!cvet_prepare_scan(invocation, invocation->operands, &observer, &options))
         return CVET_EXIT_FAILURE;
+    if (options.host.order == CVET_ORDER_BOTH)
+        return cvet_usage_error(invocation, "verify takes one --order; link compares both");
 
     cvet_status status = options.input_count > 0 ? cvet_scan(&options, &observer) : CVET_OK;
     cvet_hide_progress(&run.progress);
@@ -80,11 +82,10 @@ const cvet_command cvet_verify_command = {
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,
     .options =
-        (const cvet_option[]){CVET_OPTION_class_path, CVET_OPTION_each, CVET_OPTION_jdk,
-                              CVET_OPTION_release, CVET_OPTION_enable_preview,
-                              CVET_OPTION_add_exports, CVET_OPTION_add_modules, CVET_OPTION_strict,
-                              CVET_OPTION_allow_missing, CVET_OPTION_jobs, CVET_OPTION_format,
-                              CVET_OPTION_verbose, CVET_OPTION_limits, CVET_OPTIONS_END},
+        (const cvet_option[]){CVET_OPTION_class_path, CVET_OPTION_each, CVET_HOST_OPTIONS,
+                              CVET_PLATFORM_OPTIONS, CVET_OPTION_strict, CVET_OPTION_allow_missing,
+                              CVET_OPTION_jobs, CVET_OPTION_format, CVET_OPTION_verbose,
+                              CVET_OPTION_limits, CVET_OPTIONS_END},
     .formats = (const char *const[]){"text", "json", "sarif", NULL},
     .run = verify,
 };

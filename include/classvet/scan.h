@@ -19,6 +19,31 @@ typedef struct {
     cvet_strings add_modules; /* each as for java: names joined by commas */
 } cvet_platform_options;
 
+typedef enum {
+    CVET_ORDER_DEFAULT, /* Flink's for Flink, Tomcat's for a WAR, and otherwise parent-first */
+    CVET_ORDER_PARENT_FIRST,
+    CVET_ORDER_CHILD_FIRST,
+    CVET_ORDER_BOTH, /* where an answer compares the two; elsewhere as the default */
+} cvet_order_choice;
+
+/* Where Flink on YARN puts a job's jars on the system class path. */
+typedef enum {
+    CVET_YARN_AS_CONFIGURED, /* not on YARN, unless Flink's configuration says so */
+    CVET_YARN_ORDER,
+    CVET_YARN_FIRST,
+    CVET_YARN_LAST,
+    CVET_YARN_DISABLED,
+} cvet_yarn_choice;
+
+/* What runs the application. With any of these, the application has a loader of its own. */
+typedef struct {
+    cvet_strings class_path; /* the parent loader's; each in the syntax of java -cp */
+    cvet_order_choice order;
+    cvet_strings parent_first_patterns; /* besides the host's own; each a list split by ; or , */
+    const char *flink;                  /* the directory of a Flink distribution, or NULL */
+    cvet_yarn_choice yarn;
+} cvet_host_options;
+
 /* Zero is the default for every field but the inputs. */
 typedef struct {
     const cvet_input *inputs;
@@ -27,6 +52,7 @@ typedef struct {
     bool each;               /* every input is an application of its own */
     bool ignore_manifest_class_path;
     cvet_platform_options platform;
+    cvet_host_options host;
     unsigned release; /* 0: that of the JDK, or any known version without one */
     bool enable_preview;
     bool strict;

@@ -42,6 +42,7 @@ typedef struct cvet_container {
     /* Set once all containers are open. */
     CVET_VECTOR(struct cvet_container *) references; /* what its Class-Path names */
     const char *absolute_path;                       /* for those, or NULL to follow all links */
+    struct cvet_search_path *owner;
     const cvet_scope *scope;
     uint32_t rank; /* its place in the search, or 0 until it has one */
 } cvet_container;
@@ -50,6 +51,13 @@ typedef struct cvet_container {
 static inline uint32_t cvet_entry_rank(uint32_t container_rank, bool is_later)
 {
     return container_rank * 2 + is_later;
+}
+
+/* java -jar looks in the root before any prefix. A servlet container does not look there. */
+static inline uint32_t cvet_rank_in(const cvet_container *container, bool is_prefixed)
+{
+    bool is_root_first = container->has_main_class || container->prefixes != CVET_WEB_PREFIXES;
+    return cvet_entry_rank(container->rank, is_prefixed == is_root_first);
 }
 
 /* What the opening of all containers shares. */

@@ -44,6 +44,7 @@ static cvet_class_entry *probe(cvet_directories *directories, const cvet_contain
         return NULL;
     entry->source = source;
     entry->scope = root->scope;
+    entry->container = root;
     entry->filed_name = name;
     entry->is_shared = directories->is_shared;
     entry->rank = cvet_entry_rank(root->rank, false);
@@ -62,8 +63,13 @@ static void *answer_for(cvet_directories *directories, cvet_bytes name)
         return NULL;
     const char *relative = cvet_to_utf8(arena, name);
     size_t count = stays_below_root(relative) ? directories->roots.count : 0;
-    for (size_t i = 0; !answer && i < count; i++)
-        answer = probe(directories, directories->roots.items[i], relative, name);
+    for (size_t i = count; i-- > 0;) {
+        cvet_class_entry *entry = probe(directories, directories->roots.items[i], relative, name);
+        if (entry) {
+            entry->next_choice = answer;
+            answer = entry;
+        }
+    }
     void **kept = cvet_name_map_insert(arena, &directories->answers, name);
     if (!kept || arena->exhausted)
         return NULL;

@@ -18,8 +18,8 @@ void cvet_directories_start(cvet_directories *directories, cvet_arena *arena,
                             const cvet_limits *limits);
 void cvet_directories_end(cvet_directories *directories);
 
-/* The class file of that name in the first directory that has one, or NULL. Always the same
- * pointer. Thread-safe. False when memory runs out. */
+/* The class file of that name in the first directory that has one, or NULL. Its `next_choice`
+ * leads to the later ones. Always the same pointer. Thread-safe. False when memory runs out. */
 CVET_MUST_USE bool cvet_probe_directories(cvet_directories *directories, cvet_bytes name,
                                           cvet_class_entry **found);
 

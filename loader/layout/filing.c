@@ -6,8 +6,7 @@
 #define VERSIONS "META-INF/versions/"
 
 enum {
-    FIRST_VERSIONED_RELEASE = 8,
-    MOST_RELEASE_DIGITS = 9,
+    MOST_RELEASE_DIGITS = 9
 };
 
 bool cvet_is_class_entry(cvet_bytes name)
@@ -32,7 +31,7 @@ static uint32_t take_release(cvet_bytes *name)
             return 0;
         release = release * 10 + (uint32_t)(digits.data[i] - '0');
     }
-    if (release < FIRST_VERSIONED_RELEASE)
+    if (release < CVET_FIRST_VERSIONED_RELEASE)
         return 0;
     *name = rest;
     return release;

@@ -19,6 +19,17 @@ typedef struct {
     bool has_slash; /* "A.class/", which a JVM loads if there is no "A.class" */
 } cvet_filing;
 
+enum {
+    CVET_FIRST_VERSIONED_RELEASE = 8,
+    CVET_FIRST_MULTI_RELEASE_JVM = 9,
+};
+
+/* The highest META-INF/versions/N/ that a JVM of `release` looks in, or 0. */
+static inline unsigned cvet_highest_version(unsigned release)
+{
+    return release < CVET_FIRST_MULTI_RELEASE_JVM ? 0 : release;
+}
+
 bool cvet_is_class_entry(cvet_bytes name);
 
 /* For a name of which cvet_is_class_entry holds. */

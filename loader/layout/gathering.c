@@ -1,5 +1,6 @@
 #include "loader/layout/gathering.h"
 
+#include "loader/layout/class_path_index.h"
 #include "loader/layout/class_path_url.h"
 #include "loader/layout/text.h"
 #include "loader/layout/walk.h"
@@ -69,7 +70,8 @@ bool cvet_gather_input(cvet_gathering *gathering, const cvet_input *input)
     named->is_directory = stat(input->path, &facts) == 0 && S_ISDIR(facts.st_mode);
     cvet_path_list below = {0};
     if (named->is_directory
-        && !cvet_walk(gathering->arena, input->path, &gathering->walked, &below))
+        && !(cvet_walk(gathering->arena, input->path, &gathering->walked, &below)
+             && cvet_apply_class_path_index(gathering->arena, named, &below)))
         return false;
     for (size_t i = 0; i < below.count; i++) {
         cvet_container *found = add_listed(gathering, below.items[i], CVET_ROLE_FOUND);
@@ -107,6 +109,11 @@ static bool gather_element(cvet_gathering *gathering, cvet_listed_path element)
            || consult(gathering, element.path, &facts);
 }
 
+bool cvet_gather_file(cvet_gathering *gathering, const char *element)
+{
+    return gather_element(gathering, (cvet_listed_path){.path = element});
+}
+
 static bool gather_wildcard(cvet_gathering *gathering, const char *directory)
 {
     cvet_path_list jars = {0};
@@ -127,9 +134,8 @@ bool cvet_gather_class_path(cvet_gathering *gathering, const char *class_path)
             cvet_equal(element, CVET_LITERAL("*")) || cvet_ends_with(element, CVET_LITERAL("/*"));
         const char *path =
             cvet_format(gathering->arena, "%.*s", (int)element.size - is_wildcard, next);
-        if (!(is_wildcard
-                  ? gather_wildcard(gathering, path)
-                  : gather_element(gathering, (cvet_listed_path){.path = *path ? path : "."})))
+        if (!(is_wildcard ? gather_wildcard(gathering, path)
+                          : cvet_gather_file(gathering, *path ? path : ".")))
             return false;
         next += element.size;
         if (!*next)

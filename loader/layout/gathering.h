@@ -25,9 +25,10 @@ void cvet_gathering_start(cvet_gathering *gathering, cvet_arena *arena,
                           const cvet_scan_options *options, unsigned jobs);
 void cvet_gathering_end(cvet_gathering *gathering);
 
-/* All three are false when memory runs out. Both of these borrow their argument's strings. */
+/* All are false when memory runs out. These three borrow their argument's strings. */
 CVET_MUST_USE bool cvet_gather_input(cvet_gathering *gathering, const cvet_input *input);
 CVET_MUST_USE bool cvet_gather_class_path(cvet_gathering *gathering, const char *class_path);
+CVET_MUST_USE bool cvet_gather_file(cvet_gathering *gathering, const char *element);
 
 /* Opens all that was added, follows manifests, and gives each container its rank. */
 CVET_MUST_USE bool cvet_open_gathered(cvet_gathering *gathering);

@@ -29,6 +29,12 @@ static void *start_in_arena(const cvet_scan_options *options, size_t size, cvet_
 
 cvet_class_path *cvet_class_path_open(const cvet_scan_options *options, unsigned jobs)
 {
+    return cvet_class_path_of(options, (cvet_strings){0}, options->class_path, jobs);
+}
+
+cvet_class_path *cvet_class_path_of(const cvet_scan_options *options, cvet_strings files,
+                                    cvet_strings elements, unsigned jobs)
+{
     cvet_arena *arena;
     cvet_class_path *class_path = start_in_arena(options, sizeof *class_path, &arena);
     if (!class_path)
@@ -36,9 +42,10 @@ cvet_class_path *cvet_class_path_open(const cvet_scan_options *options, unsigned
     cvet_search_path_start(&class_path->path, arena, options, jobs);
     class_path->path.is_shared = class_path->path.directories.is_shared = true;
     bool has_memory = true;
-    for (size_t i = 0; has_memory && i < options->class_path.count; i++)
-        has_memory =
-            cvet_gather_class_path(&class_path->path.gathering, options->class_path.items[i]);
+    for (size_t i = 0; has_memory && i < files.count; i++)
+        has_memory = cvet_gather_file(&class_path->path.gathering, files.items[i]);
+    for (size_t i = 0; has_memory && i < elements.count; i++)
+        has_memory = cvet_gather_class_path(&class_path->path.gathering, elements.items[i]);
     if (has_memory && cvet_build_search_path(&class_path->path, NULL))
         return class_path;
     cvet_class_path_close(class_path);
@@ -83,6 +90,16 @@ cvet_layout *cvet_layout_open(const cvet_scan_options *options, const cvet_input
     opened->layout = (cvet_layout){path->entries.items, path->entries.count, path->notes.items,
                                    path->notes.count, path->indexes.count};
     return &opened->layout;
+}
+
+cvet_search_path *cvet_search_path_of_layout(cvet_layout *layout)
+{
+    return &((application *)layout)->path;
+}
+
+cvet_search_path *cvet_search_path_of(cvet_class_path *class_path)
+{
+    return &class_path->path;
 }
 
 void cvet_layout_close(cvet_layout *layout)

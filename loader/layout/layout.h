@@ -16,6 +16,7 @@ typedef struct cvet_scope {
 typedef struct cvet_class_entry {
     cvet_source *source;
     const cvet_scope *scope;
+    const struct cvet_container *container; /* the archive or directory that a loader searches */
     /* The class name that a loader would find it under, without any prefix or ".class". For a loose
      * file it has NULL data until cvet_layout_name_loose_class. */
     cvet_bytes filed_name;
@@ -29,6 +30,7 @@ typedef struct cvet_class_entry {
     uint8_t demerit;
     uint32_t rank;
     struct cvet_class_entry *next_choice;
+    struct cvet_class_entry *next_copy;     /* in a ring of those with the same name, or NULL */
     _Atomic(struct cvet_outline *) outline; /* the loader's: NULL until the class has been read */
 } cvet_class_entry;
 
@@ -51,11 +53,18 @@ typedef struct cvet_platform cvet_platform;
 /* The class path, opened once and shared by every application of a scan. */
 typedef struct cvet_class_path cvet_class_path;
 
-/* Both return NULL only when memory runs out. Every other problem is a note in the layout. */
+/* These return NULL only when memory runs out. Every other problem is a note in the layout. The
+ * second has `files` and then `elements`, in the syntax of java -cp, in place of the options'. */
 cvet_class_path *cvet_class_path_open(const cvet_scan_options *options, unsigned jobs);
+cvet_class_path *cvet_class_path_of(const cvet_scan_options *options, cvet_strings files,
+                                    cvet_strings elements, unsigned jobs);
 cvet_layout *cvet_layout_open(const cvet_scan_options *options, const cvet_input *inputs,
                               size_t input_count, cvet_class_path *class_path,
                               const cvet_platform *platform, unsigned jobs);
+
+/* For resources.h. A layout's is without its class path. */
+struct cvet_search_path *cvet_search_path_of_layout(cvet_layout *layout);
+struct cvet_search_path *cvet_search_path_of(cvet_class_path *class_path);
 
 /* Both accept NULL. */
 void cvet_layout_close(cvet_layout *layout);

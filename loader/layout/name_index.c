@@ -1,8 +1,6 @@
 #include "loader/layout/name_index.h"
 
-enum {
-    FIRST_MULTI_RELEASE_JVM = 9
-};
+#include "loader/layout/filing.h"
 
 static bool precedes(const cvet_class_entry *a, const cvet_class_entry *b, bool wins_ties)
 {
@@ -23,6 +21,10 @@ bool cvet_index_entry(cvet_arena *arena, cvet_name_index *index, cvet_class_entr
         return false;
     cvet_class_entry *before = NULL;
     cvet_class_entry *after = *first;
+    if (after) {
+        entry->next_copy = after->next_copy ? after->next_copy : after;
+        after->next_copy = entry;
+    }
     for (; after && !precedes(entry, after, wins_ties); after = after->next_choice) {
         if (after->release <= entry->release)
             return true;
@@ -40,7 +42,7 @@ bool cvet_index_entry(cvet_arena *arena, cvet_name_index *index, cvet_class_entr
 
 cvet_class_entry *cvet_index_find(const cvet_name_index *index, cvet_bytes name, unsigned release)
 {
-    unsigned highest = release < FIRST_MULTI_RELEASE_JVM ? 0 : release;
+    unsigned highest = cvet_highest_version(release);
     cvet_class_entry *choice = cvet_name_map_find(&index->first_choices, name);
     while (choice && choice->release > highest)
         choice = choice->next_choice;

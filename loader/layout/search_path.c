@@ -4,8 +4,7 @@
 #include "loader/source/archive.h"
 #include "parser/bytes.h"
 
-/* One for all search paths, since the class path's entries are shared between applications. */
-static const cvet_scope application = {NULL, 0};
+const cvet_scope cvet_application_scope = {NULL, 0};
 
 void cvet_search_path_start(cvet_search_path *path, cvet_arena *arena,
                             const cvet_scan_options *options, unsigned jobs)
@@ -88,6 +87,7 @@ static cvet_class_entry *new_entry(const listing *work, cvet_source *source, boo
     if (entry)
         *entry = (cvet_class_entry){.source = source,
                                     .scope = work->container->scope,
+                                    .container = work->container,
                                     .is_platform = work->is_platform,
                                     .is_shared = path->is_shared};
     return entry;
@@ -107,7 +107,8 @@ static bool list_loose(listing *work)
     entry->is_module =
         cvet_ends_with(path, CVET_LITERAL(".class"))
         && cvet_is_module_descriptor(cvet_filing_of(path, CVET_ROOT_ONLY).class_name);
-    entry->rank = cvet_entry_rank((container->parent ? container->parent : container)->rank, false);
+    entry->container = container->parent ? container->parent : container;
+    entry->rank = cvet_entry_rank(entry->container->rank, false);
     return true;
 }
 
@@ -131,9 +132,7 @@ static bool list_entry(listing *work, cvet_source *source, size_t number, cvet_b
     entry->release = filing.release;
     entry->is_module = cvet_is_module_descriptor(filing.class_name);
     entry->demerit = filing.has_slash;
-    /* java -jar looks in the root first. A servlet container does not look there. */
-    bool is_root_first = container->has_main_class || container->prefixes != CVET_WEB_PREFIXES;
-    entry->rank = cvet_entry_rank(container->rank, filing.is_prefixed == is_root_first);
+    entry->rank = cvet_rank_in(container, filing.is_prefixed);
     if (!entry->filed_name.data || (filing.release && !container->is_multi_release))
         return entry->filed_name.data;
     cvet_name_index *index = &path->indexes.items[container->scope->number];
@@ -166,8 +165,9 @@ static bool list_container(cvet_search_path *path, const cvet_container *contain
 
 static bool give_scope(cvet_search_path *path, cvet_container *container)
 {
+    container->owner = path;
     container->scope =
-        container->role == CVET_ROLE_NESTED ? container->parent->scope : &application;
+        container->role == CVET_ROLE_NESTED ? container->parent->scope : &cvet_application_scope;
     if (!container->is_apart || !container->archive)
         return true;
     cvet_scope own = {container->scope, path->indexes.count};
@@ -191,7 +191,7 @@ static bool prepare(cvet_search_path *path)
                 && !CVET_APPEND(arena, &path->directories.roots, root)))
             return false;
         verified += is_consulted ? 0 : root->class_count;
-        in_application += root->scope == &application ? root->class_count : 0;
+        in_application += root->scope == &cvet_application_scope ? root->class_count : 0;
     }
     return CVET_RESERVE(arena, &path->entries, verified)
            && cvet_name_map_reserve(arena, &path->indexes.items[0].first_choices, in_application);

@@ -6,7 +6,7 @@
 #include "loader/layout/directories.h"
 #include "loader/layout/name_index.h"
 
-typedef struct {
+typedef struct cvet_search_path {
     cvet_arena *arena;
     bool is_shared; /* as in its entries */
     cvet_gathering gathering;
@@ -15,7 +15,12 @@ typedef struct {
     cvet_name_map releases;                /* the distinct ones */
     CVET_VECTOR(cvet_class_entry) entries; /* to verify; reserved once, so they never move */
     CVET_VECTOR(cvet_layout_note) notes;
+    cvet_name_map resources; /* filled on first use, under the lock of the directories */
+    bool has_resources;
 } cvet_search_path;
+
+/* One for all search paths, since the class path's entries are shared between applications. */
+extern const cvet_scope cvet_application_scope;
 
 /* Add to its gathering, then build it. Takes `arena`, which it may itself live in. */
 void cvet_search_path_start(cvet_search_path *path, cvet_arena *arena,

@@ -41,6 +41,29 @@ static inline bool cvet_take_prefix(cvet_bytes *text, cvet_bytes prefix)
     return true;
 }
 
+static inline bool cvet_is_blank(uint8_t byte)
+{
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static inline cvet_bytes cvet_trim(cvet_bytes text)
+{
+    while (text.size > 0 && cvet_is_blank(text.data[text.size - 1]))
+        text.size--;
+    while (text.size > 0 && cvet_is_blank(text.data[0]))
+        text = cvet_slice(text, 1, text.size);
+    return text;
+}
+
+/* All after the last slash. */
+static inline cvet_bytes cvet_last_part(cvet_bytes path)
+{
+    size_t start = path.size;
+    while (start > 0 && path.data[start - 1] != '/')
+        start--;
+    return cvet_slice(path, start, path.size);
+}
+
 /* Takes all up to and including the first of `separators`, and returns it without that. */
 static inline cvet_bytes cvet_take_until(cvet_bytes *text, const char *separators)
 {

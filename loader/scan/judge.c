@@ -40,7 +40,7 @@ static void warn_if_hidden(const cvet_judge *judge, cvet_report *report, cvet_by
 static cvet_loaded_class *load_as_itself(const cvet_judge *judge, cvet_class_entry *entry,
                                          cvet_report *report)
 {
-    cvet_loader *loader = cvet_loader_of(judge->application, entry);
+    cvet_loader *loader = cvet_loader_of(judge->deployment, entry);
     cvet_outline *outline = entry->outline;
     cvet_location winner = {0};
     if (!outline->name)
@@ -71,7 +71,8 @@ static const cvet_verdict *judge_class(const cvet_judge *judge, cvet_class_entry
     cvet_report_copy(report, outline->findings);
     if (cvet_has_failed(verdict))
         return verdict;
-    cvet_link_details details = {report, judge->observer->show_frame, judge->observer->context};
+    const cvet_scan_observer *observer = judge->deployment->observer;
+    cvet_link_details details = {report, observer->show_frame, observer->context};
     return cvet_link(judge->worker, loaded, &details);
 }
 
@@ -115,7 +116,8 @@ bool cvet_judge_entry(const cvet_judge *judge, cvet_class_entry *entry, cvet_rec
         .missing = spell_missing(judge->arena, verdict),
     };
     cvet_locate_entry(entry, judge->arena, record);
-    record->status = cvet_worse(cvet_report_finish(&report, judge->strict), verdict->status);
+    record->status = cvet_worse(cvet_report_finish(&report, judge->deployment->options->strict),
+                                verdict->status);
     record->findings = report.first;
     if (record->status == CVET_UNREADABLE) {
         record->kind = CVET_RECORD_FAILURE;

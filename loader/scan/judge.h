@@ -2,14 +2,12 @@
 #ifndef CVET_LOADER_SCAN_JUDGE_H
 #define CVET_LOADER_SCAN_JUDGE_H
 
-#include "loader/scan/application.h"
+#include "loader/scan/deployment.h"
 
 typedef struct {
-    cvet_application *application;
+    const cvet_deployment *deployment;
     cvet_worker *worker;
     cvet_arena *arena; /* takes the record's strings and findings */
-    bool strict;
-    const cvet_scan_observer *observer;
 } cvet_judge;
 
 /* Defines and links the entry's class as itself. False when memory runs out. */
