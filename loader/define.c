@@ -5,7 +5,7 @@
 #include "parser/bytes.h"
 
 cvet_loaded_class cvet_missing_class;
-static cvet_outline no_outline;
+cvet_outline cvet_no_outline;
 
 static const cvet_finding cycle_fault = {
     .rule = CVET_RULE_CIRCULAR_SUPERTYPE,
@@ -27,10 +27,10 @@ bool cvet_look_in(cvet_loader *loader, cvet_worker *worker, cvet_symbol *name,
     if (!outline) {
         if (!loader->fetch(loader, worker, name, &outline))
             return false;
-        outline = outline ? outline : &no_outline;
+        outline = outline ? outline : &cvet_no_outline;
         outline = CVET_PUBLISH(&name->own_outline, outline);
     }
-    if (outline != &no_outline)
+    if (outline != &cvet_no_outline)
         *location = (cvet_location){loader, name, outline};
     return true;
 }
@@ -89,8 +89,9 @@ static bool begin(definer *d, cvet_location where)
 {
     cvet_outline *outline = where.outline;
     size_t size = sizeof(cvet_loaded_class) + outline->interface_count * sizeof(void *);
-    cvet_loaded_class *loaded = cvet_heap_allocate(where.loader->heap, size);
-    if (!loaded)
+    const cvet_loader_hooks *hooks = where.loader->hooks;
+    cvet_loaded_class *loaded = hooks ? atomic_exchange(hooks->spare_of(outline), NULL) : NULL;
+    if (!loaded && !(loaded = cvet_heap_allocate(where.loader->heap, size)))
         return false;
     memset(loaded, 0, size);
     const cvet_symbol *name = where.name ? where.name : outline->name;
@@ -105,6 +106,13 @@ static bool begin(definer *d, cvet_location where)
            && check_name(d, loaded);
 }
 
+static cvet_loaded_class *admit(cvet_loader *loader, cvet_worker *worker, cvet_symbol *name,
+                                cvet_loaded_class *found)
+{
+    return loader->hooks ? loader->hooks->admit(loader, worker, name, found)
+                         : CVET_PUBLISH(&name->loaded, found);
+}
+
 /* Sets `*loaded` if the loader's class for the name is defined, and otherwise says where it is. */
 static bool find(cvet_loader *loader, cvet_worker *worker, cvet_symbol *name,
                  cvet_loaded_class **loaded, cvet_location *where)
@@ -116,9 +124,7 @@ static bool find(cvet_loader *loader, cvet_worker *worker, cvet_symbol *name,
     if (!cvet_locate(loader, worker, name, where))
         return false;
     cvet_loaded_class *found = where->loader ? where->name->loaded : &cvet_missing_class;
-    if (found)
-        *loaded = CVET_PUBLISH(&name->loaded, found);
-    return true;
+    return !found || (*loaded = admit(loader, worker, name, found));
 }
 
 /* Brent's method: a walk that goes round a cycle soon meets the class at the last power of two. */
@@ -219,6 +225,16 @@ static bool advance(definer *d, definition *top)
     return conclude(d, top->loaded);
 }
 
+static cvet_loaded_class *abandon(const definer *d)
+{
+    for (size_t i = 0; i < d->stack.count; i++) {
+        cvet_loaded_class *loaded = d->stack.items[i].loaded;
+        if (loaded->loader->hooks)
+            *loaded->loader->hooks->spare_of(loaded->outline) = loaded;
+    }
+    return NULL;
+}
+
 static cvet_loaded_class *run(definer *d, cvet_location where)
 {
     cvet_loaded_class *last = NULL;
@@ -227,12 +243,14 @@ static cvet_loaded_class *run(definer *d, cvet_location where)
     while (d->stack.count > 0) {
         definition *top = &d->stack.items[d->stack.count - 1];
         last = top->name ? top->name->loaded : NULL;
-        if (!last && top->loaded->loading)
-            last = top->name ? CVET_PUBLISH(&top->name->loaded, top->loaded) : top->loaded;
+        bool is_ready = !last && top->loaded->loading;
+        if (is_ready)
+            last = top->name ? admit(top->loaded->loader, d->worker, top->name, top->loaded)
+                             : top->loaded;
         if (last)
             d->stack.count--;
-        else if (!advance(d, top))
-            return NULL;
+        else if (is_ready || !advance(d, top))
+            return abandon(d);
     }
     return last;
 }

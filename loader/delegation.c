@@ -70,11 +70,23 @@ static bool ask_jdk(walk *w, const cvet_loader *asker, bool only_bootstrap)
     return w->visit(w->context, (cvet_delegation_step){asker->jdk, CVET_STEP_JDK, NULL});
 }
 
+/* A runtime's loaders can be given classes at any time, but each keeps to those it has loaded. */
+static cvet_loader *definer_if_loaded(const walk *w, cvet_loader *loader)
+{
+    const cvet_symbol *name =
+        loader->hooks && !w->is_resource ? cvet_find_symbol(loader->heap, w->name) : NULL;
+    const cvet_loaded_class *loaded = name ? name->loaded : NULL;
+    return loaded && !cvet_has_failed(loaded->loading) ? loaded->loader : NULL;
+}
+
 /* The depth is that of the loader tree, which the host builds or a limit bounds. */
 static bool walk_from(walk *w, cvet_loader *loader) // NOLINT(misc-no-recursion)
 {
     const cvet_delegation *delegation = &loader->delegation;
     cvet_delegation_step own = {loader, CVET_STEP_AFTER_PARENT, NULL};
+    cvet_loader *definer = definer_if_loaded(w, loader);
+    if (definer)
+        return w->visit(w->context, (cvet_delegation_step){definer, CVET_STEP_BEFORE_PARENT, NULL});
     if (delegation->order != CVET_PARENT_FIRST && !w->is_resource
         && !first_match(delegation->pattern_exceptions, w->name))
         own.pattern = first_match(delegation->parent_first_patterns, w->name);

@@ -134,6 +134,12 @@ static cvet_symbol *add(cvet_heap *heap, cvet_bytes name, uint32_t hash)
     return symbol;
 }
 
+cvet_symbol *cvet_find_symbol(cvet_heap *heap, cvet_bytes name)
+{
+    _Atomic(cvet_symbol *) *slot;
+    return find(heap->table, name, cvet_hash(name), &slot);
+}
+
 cvet_symbol *cvet_intern(cvet_heap *heap, cvet_bytes name)
 {
     uint32_t hash = cvet_hash(name);

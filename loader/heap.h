@@ -36,6 +36,9 @@ CVET_MUST_USE const cvet_finding *cvet_heap_copy_findings(cvet_heap *heap,
 /* `name` has at most 65,535 bytes. Finding a symbol that exists takes no lock. */
 CVET_MUST_USE cvet_symbol *cvet_intern(cvet_heap *heap, cvet_bytes name);
 
+/* NULL if the name has none yet. */
+cvet_symbol *cvet_find_symbol(cvet_heap *heap, cvet_bytes name);
+
 /* This heap's symbol for the same name. */
 CVET_MUST_USE static inline cvet_symbol *cvet_adopt(cvet_heap *heap, cvet_symbol *symbol)
 {

@@ -24,6 +24,20 @@ typedef struct {
 typedef bool cvet_fetch(cvet_loader *loader, cvet_worker *worker, cvet_symbol *name,
                         cvet_outline **outline);
 
+/* What a runtime adds to loading. A hook that gives NULL abandons the load just as lack of memory
+ * does: nothing is remembered of the classes in progress, so it can be tried again. */
+typedef struct {
+    /* Records, if it will, that the loader's own symbol means `found`, which may be missing or have
+     * failed. Gives the class that it means from now on. */
+    struct cvet_loaded_class *(*admit)(cvet_loader *loader, cvet_worker *worker, cvet_symbol *name,
+                                       struct cvet_loaded_class *found);
+    /* Whether the latest load was abandoned for a fault that a JVM would throw, and then forgets
+     * it. */
+    bool (*forgive)(cvet_worker *worker);
+    /* Where the memory of an abandoned definition waits for the next attempt. */
+    _Atomic(struct cvet_loaded_class *) *(*spare_of)(const cvet_outline *outline);
+} cvet_loader_hooks;
+
 /* The first member of each kind's own structure. */
 struct cvet_loader {
     cvet_fetch *fetch;
@@ -38,6 +52,7 @@ struct cvet_loader {
      * class of a module's package from its own sources. Any other loader without a parent sees only
      * the bootstrap tier. */
     bool is_built_in;
+    const cvet_loader_hooks *hooks; /* or NULL; all loaders that see each other have the same */
 };
 
 typedef struct cvet_loaded_class {
@@ -54,6 +69,9 @@ typedef struct cvet_loaded_class {
 
 /* What a name that no loader has resolves to. */
 extern cvet_loaded_class cvet_missing_class;
+
+/* A symbol's `own_outline` once the loader's sources are known to lack it. */
+extern cvet_outline cvet_no_outline;
 
 static inline cvet_loaded_class *cvet_superclass_of(const cvet_loaded_class *loaded)
 {

@@ -11,7 +11,7 @@ enum {
 static bool is_access_waived(const cvet_loaded_class *from, const cvet_loaded_class *to)
 {
     return from->loader == to->loader && from->loader->is_built_in
-           && from->outline->origin.source == to->outline->origin.source
+           && from->outline->origin.source->path == to->outline->origin.source->path
            && from->outline->major_version < FIRST_VERSION_WITH_STRICT_ACCESS
            && to->outline->major_version < FIRST_VERSION_WITH_STRICT_ACCESS;
 }
@@ -78,6 +78,9 @@ static cvet_status find_nest_host(cvet_worker *worker, cvet_loaded_class **membe
         return status;
     cvet_resolution host;
     status = cvet_resolve_class(worker, *member, table->nest_host, &host);
+    const cvet_loader_hooks *hooks = (*member)->loader->hooks;
+    if (status == CVET_NO_MEMORY && hooks && hooks->forgive(worker))
+        return CVET_OK;
     if (status != CVET_OK || host.error || host.dimensions
         || !cvet_share_package(host.named, *member))
         return status;

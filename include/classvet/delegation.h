@@ -22,6 +22,13 @@ typedef struct {
     cvet_strings pattern_exceptions;
 } cvet_delegation;
 
+/* The built-in loaders, each the parent of the next. */
+typedef enum {
+    CVET_TIER_BOOTSTRAP,
+    CVET_TIER_PLATFORM, /* the extension loader, on JDK 8 */
+    CVET_TIER_APPLICATION,
+} cvet_tier;
+
 /* Flink's defaults for a job's own classes, and for a plugin's. Static. */
 CVET_API const cvet_delegation *cvet_flink_job_delegation(void);
 CVET_API const cvet_delegation *cvet_flink_plugin_delegation(void);

@@ -18,7 +18,7 @@ void cvet_directories_end(cvet_directories *directories)
 }
 
 /* Checked after decoding, since an old class may spell a dot or a slash in two bytes. */
-static bool stays_below_root(const char *relative)
+bool cvet_stays_below_root(const char *relative)
 {
     return relative[0] != '/' && !strchr(relative, '.') && !strstr(relative, "//");
 }
@@ -62,7 +62,7 @@ static void *answer_for(cvet_directories *directories, cvet_bytes name)
     if (!name.data)
         return NULL;
     const char *relative = cvet_to_utf8(arena, name);
-    size_t count = stays_below_root(relative) ? directories->roots.count : 0;
+    size_t count = cvet_stays_below_root(relative) ? directories->roots.count : 0;
     for (size_t i = count; i-- > 0;) {
         cvet_class_entry *entry = probe(directories, directories->roots.items[i], relative, name);
         if (entry) {

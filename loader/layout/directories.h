@@ -23,4 +23,7 @@ void cvet_directories_end(cvet_directories *directories);
 CVET_MUST_USE bool cvet_probe_directories(cvet_directories *directories, cvet_bytes name,
                                           cvet_class_entry **found);
 
+/* Whether a class's name, in UTF-8, is safe to put after a directory's path. */
+bool cvet_stays_below_root(const char *relative);
+
 #endif

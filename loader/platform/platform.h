@@ -3,16 +3,11 @@
 #ifndef CVET_LOADER_PLATFORM_PLATFORM_H
 #define CVET_LOADER_PLATFORM_PLATFORM_H
 
+#include "classvet/delegation.h"
 #include "classvet/scan.h"
 #include "loader/source/source.h"
 
 typedef struct cvet_platform cvet_platform;
-
-typedef enum {
-    CVET_TIER_BOOTSTRAP,
-    CVET_TIER_PLATFORM, /* the extension loader, on JDK 8 */
-    CVET_TIER_APPLICATION,
-} cvet_tier;
 
 typedef struct {
     cvet_bytes name; /* "java.base"; empty on JDK 8, which has one of these for each tier */
