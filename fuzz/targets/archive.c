@@ -1,16 +1,6 @@
 /* Any bytes as an input: every entry is read, and looked up by its name. */
+#include "fuzz/harness.h"
 #include "loader/layout/layout.h"
-#include "parser/bytes.h"
-
-#include <stdlib.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool property)
-{
-    if (!property)
-        abort();
-}
 
 static void read_twice(const cvet_class_entry *entry, const cvet_limits *limits,
                        cvet_reading *reading)
@@ -19,19 +9,21 @@ static void read_twice(const cvet_class_entry *entry, const cvet_limits *limits,
     cvet_bytes first;
     cvet_bytes second;
     cvet_status status = source->kind->read(source, entry->entry, reading, &first);
-    require(status <= CVET_INVALID && (status == CVET_OK) == !reading->report->first);
-    require(source->kind->read(source, entry->entry, reading, &second) == status);
-    require(status != CVET_OK || (first.size <= limits->class_bytes && cvet_equal(first, second)));
+    CVET_REQUIRE(status <= CVET_INVALID && (status == CVET_OK) == !reading->report->first);
+    CVET_REQUIRE(source->kind->read(source, entry->entry, reading, &second) == status);
+    CVET_REQUIRE(status != CVET_OK
+                 || (first.size <= limits->class_bytes && cvet_equal(first, second)));
 }
 
 static void look_up(cvet_layout *layout, cvet_class_entry *entry)
 {
     if (entry->is_loose)
-        require(cvet_layout_name_loose_class(layout, entry, CVET_LITERAL("Loose")));
+        CVET_REQUIRE(cvet_layout_name_loose_class(layout, entry, CVET_LITERAL("Loose")));
     cvet_class_entry *found;
-    require(cvet_layout_find(layout, entry->scope, entry->filed_name, entry->release, &found));
-    require(found ? cvet_equal(found->filed_name, entry->filed_name) && found->scope == entry->scope
-                  : entry->release > 0);
+    CVET_REQUIRE(cvet_layout_find(layout, entry->scope, entry->filed_name, entry->release, &found));
+    CVET_REQUIRE(found ? cvet_equal(found->filed_name, entry->filed_name)
+                             && found->scope == entry->scope
+                       : entry->release > 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -46,11 +38,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     cvet_input input = {"input", size ? (cvet_bytes){data, size} : CVET_LITERAL("")};
     cvet_layout *layout = cvet_layout_open(&options, &input, 1, NULL, NULL, 1);
     cvet_arena *arena = cvet_arena_create(NULL);
-    require(layout && arena);
+    CVET_REQUIRE(layout && arena);
     for (size_t i = 0; i < layout->note_count; i++) {
         const cvet_layout_note *note = &layout->notes[i];
-        require(note->record.findings && note->position <= layout->entry_count);
-        require(i == 0 || note[-1].position <= note->position);
+        CVET_REQUIRE(note->record.findings && note->position <= layout->entry_count);
+        cvet_check_verdict(note->record.status, note->record.findings);
+        CVET_REQUIRE(i == 0 || note[-1].position <= note->position);
     }
     cvet_report report;
     cvet_reading reading = {.report = &report};

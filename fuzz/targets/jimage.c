@@ -1,22 +1,12 @@
 /* A JDK image: every entry is named, looked up and read. */
 #include "loader/source/jimage.h"
-#include "parser/bytes.h"
-
-#include <stdlib.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool condition)
-{
-    if (!condition)
-        abort();
-}
+#include "fuzz/harness.h"
 
 /* Damage is always explained, and nothing else is. */
 static void check_outcome(cvet_status status, const cvet_report *report)
 {
-    require(status == CVET_OK || status == CVET_INVALID || status == CVET_REFUSED);
-    require((status == CVET_OK) == (report->first == NULL));
+    cvet_check_verdict(status, report->first);
+    CVET_REQUIRE((status == CVET_OK) == (report->first == NULL));
 }
 
 static void visit_entry(cvet_source *image, size_t entry, const cvet_limits *limits,
@@ -26,11 +16,11 @@ static void visit_entry(cvet_source *image, size_t entry, const cvet_limits *lim
     cvet_bytes name = image->kind->entry_name(image, entry, arena);
     size_t found;
     if (cvet_jimage_find(image, name, &found))
-        require(cvet_equal(image->kind->entry_name(image, found, arena), name));
+        CVET_REQUIRE(cvet_equal(image->kind->entry_name(image, found, arena), name));
     cvet_bytes bytes;
     cvet_status status = image->kind->read(image, entry, reading, &bytes);
     check_outcome(status, reading->report);
-    require(status != CVET_OK || bytes.size <= limits->class_bytes);
+    CVET_REQUIRE(status != CVET_OK || bytes.size <= limits->class_bytes);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -41,7 +31,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .inflated_bytes = 1 << 26,
     };
     cvet_arena *arena = cvet_arena_create(NULL);
-    require(arena != NULL);
+    CVET_REQUIRE(arena != NULL);
     cvet_report report = {.arena = arena};
     cvet_reading reading = {.report = &report};
     cvet_file file = cvet_file_in_memory((cvet_bytes){data, size});
