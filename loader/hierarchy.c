@@ -66,6 +66,18 @@ static const cvet_loaded_class *find_protecting(asker *a, const cvet_loaded_clas
     return NULL;
 }
 
+/* Whether a class below the one that may protect the member has a missing superinterface. */
+static bool lacks_interface(const cvet_loaded_class *loaded, const cvet_declared_member *member)
+{
+    for (; loaded && loaded->loading->missing_count > 0
+           && !cvet_filter_may_hold(loaded->outline->protected_members, member->hash);
+         loaded = cvet_superclass_of(loaded))
+        for (size_t i = 0; i < loaded->outline->interface_count; i++)
+            if (!loaded->interfaces[i] || loaded->interfaces[i]->loading->missing_count > 0)
+                return true;
+    return false;
+}
+
 static cvet_status is_protected(void *context, const cvet_class_info *start, cvet_member_kind kind,
                                 cvet_bytes name, cvet_bytes descriptor, bool *answer)
 {
@@ -74,7 +86,9 @@ static cvet_status is_protected(void *context, const cvet_class_info *start, cve
     cvet_declared_member sought = cvet_member_named(name, descriptor);
     cvet_resolution found = {0};
     cvet_status status = CVET_OK;
-    if (find_protecting(a, first, &sought.hash, 1)) {
+    /* A missing superinterface might have a field that hides the protected one. */
+    if (find_protecting(a, first, &sought.hash, 1)
+        && !(kind == CVET_MEMBER_FIELD && lacks_interface(first, &sought))) {
         a->steps += first->depth;
         status = kind == CVET_MEMBER_FIELD
                      ? cvet_look_up_field(a->worker, first, &sought, &found, &a->steps)

@@ -118,12 +118,6 @@ void *cvet_allocate_slowly(cvet_arena *arena, size_t size)
     return chunk->data;
 }
 
-void *cvet_allocate_zeroed(cvet_arena *arena, size_t count, size_t item_size)
-{
-    void *block = cvet_allocate(arena, count, item_size);
-    return block ? memset(block, 0, count * item_size) : NULL;
-}
-
 void *cvet_copy(cvet_arena *arena, const void *items, size_t count, size_t item_size)
 {
     void *block = cvet_allocate(arena, count, item_size);

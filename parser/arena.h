@@ -6,6 +6,8 @@
 #include "classvet/base.h"
 #include "parser/compiler.h"
 
+#include <string.h>
+
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer) || __has_feature(memory_sanitizer)
 #define CVET_ARENA_IS_WATCHED 1
@@ -52,7 +54,13 @@ CVET_MUST_USE static inline void *cvet_allocate(cvet_arena *arena, size_t count,
     return cvet_allocate_slowly(arena, size);
 }
 
-CVET_MUST_USE void *cvet_allocate_zeroed(cvet_arena *arena, size_t count, size_t item_size);
+CVET_MUST_USE static inline void *cvet_allocate_zeroed(cvet_arena *arena, size_t count,
+                                                       size_t item_size)
+{
+    void *block = cvet_allocate(arena, count, item_size);
+    return block ? memset(block, 0, count * item_size) : NULL;
+}
+
 CVET_MUST_USE void *cvet_copy(cvet_arena *arena, const void *items, size_t count, size_t item_size);
 
 #define CVET_NEW(arena, type, count) ((type *)cvet_allocate(arena, count, sizeof(type)))

@@ -48,7 +48,9 @@ static inline cvet_bytes cvet_package_of(cvet_bytes class_name)
 /* Big-endian loads, from bytes that a reader has already bounded. */
 static inline uint16_t cvet_u2(const uint8_t *at)
 {
-    return (uint16_t)(at[0] << 8 | at[1]);
+    uint16_t value;
+    memcpy(&value, at, sizeof value);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? value : __builtin_bswap16(value);
 }
 
 static inline uint32_t cvet_u4(const uint8_t *at)

@@ -69,18 +69,26 @@ CVET_INLINE bool check_variable(cvet_checker *c, const uint8_t *row, const cvet_
                              variable_name(c, row), last_slot, code->max_locals);
 }
 
-/* Adds the table's rows to `count`. */
-static bool check_variables(cvet_checker *c, const cvet_attribute *attribute, const cvet_code *code,
-                            size_t *count)
+/* What the tables of one kind have held so far. */
+typedef struct {
+    size_t count;
+    uint64_t slots, repeated_slots; /* modulo 64 */
+} variable_tally;
+
+CVET_INLINE bool check_variables(cvet_checker *c, const cvet_attribute *attribute,
+                                 const cvet_code *code, bool is_generic, variable_tally *tally)
 {
     cvet_bytes rows;
     if (!cvet_check_table(c, attribute, VARIABLE_SIZE, &rows))
         return false;
-    bool is_generic = attribute->kind == CVET_ATTRIBUTE_LocalVariableTypeTable;
-    for (size_t at = 0; at < rows.size; at += VARIABLE_SIZE)
-        if (!check_variable(c, rows.data + at, code, is_generic))
+    for (const uint8_t *row = rows.data; row < rows.data + rows.size; row += VARIABLE_SIZE) {
+        if (!check_variable(c, row, code, is_generic))
             return false;
-    *count += cvet_u2(attribute->body.data);
+        uint64_t slot = UINT64_C(1) << row[9] % 64;
+        tally->repeated_slots |= tally->slots & slot;
+        tally->slots |= slot;
+    }
+    tally->count += cvet_u2(attribute->body.data);
     return true;
 }
 
@@ -131,8 +139,6 @@ CVET_INLINE bool check_identities(cvet_checker *c, const cvet_code *code, cvet_a
 static bool check_distinct_variables(cvet_checker *c, const cvet_code *code, size_t plain_count,
                                      size_t generic_count)
 {
-    if (c->view->major_version < 49 || plain_count == 0 || plain_count + generic_count == 1)
-        return true;
     cvet_arena_mark mark = cvet_mark(c->scratch);
     cvet_index_set plain = {0};
     cvet_index_set generic = {0};
@@ -149,17 +155,17 @@ static bool check_distinct_variables(cvet_checker *c, const cvet_code *code, siz
 static bool check_code_attributes(cvet_checker *c, const cvet_code *code)
 {
     uint32_t seen = 0;
-    size_t plain_count = 0;
-    size_t generic_count = 0;
+    variable_tally plain = {0};
+    variable_tally generic = {0};
     for (size_t i = 0; i < code->attributes.count; i++) {
         const cvet_attribute *attribute = &code->attributes.items[i];
         bool ok;
         if (attribute->kind == CVET_ATTRIBUTE_LineNumberTable)
             ok = check_lines(c, attribute, code);
         else if (attribute->kind == CVET_ATTRIBUTE_LocalVariableTable)
-            ok = check_variables(c, attribute, code, &plain_count);
+            ok = check_variables(c, attribute, code, false, &plain);
         else if (attribute->kind == CVET_ATTRIBUTE_LocalVariableTypeTable)
-            ok = check_variables(c, attribute, code, &generic_count);
+            ok = check_variables(c, attribute, code, true, &generic);
         else if (attribute->kind == CVET_ATTRIBUTE_StackMapTable)
             ok = cvet_check_first_of_kind(c, attribute, &seen);
         else
@@ -168,7 +174,9 @@ static bool check_code_attributes(cvet_checker *c, const cvet_code *code)
         if (!ok)
             return false;
     }
-    return check_distinct_variables(c, code, plain_count, generic_count);
+    bool may_clash = plain.repeated_slots || (plain.count > 0 && generic.count > 0);
+    return !may_clash || c->view->major_version < 49
+           || check_distinct_variables(c, code, plain.count, generic.count);
 }
 
 bool cvet_check_code(cvet_checker *c, const cvet_attribute *attribute, const cvet_member *method)

@@ -131,7 +131,8 @@ bool cvet_check_inner_classes(cvet_checker *c, const cvet_attribute *attribute)
 {
     bool is_old = c->view->major_version < 49;
     /* HotSpot reads the rows by their count, and only later, if at all, compares the length. */
-    cvet_reader rest = {attribute->body.data, (size_t)(c->syntax.limit - attribute->body.data)};
+    cvet_reader rest = {attribute->body.data,
+                        c->view->bytes.size - (size_t)(attribute->body.data - c->view->bytes.data)};
     cvet_bytes rows;
     if (!cvet_read_table(&rest, ROW_SIZE, &rows))
         return CVET_MALFORMED(c, cvet_attribute_start(attribute) + 2, ATTRIBUTE_LENGTH,

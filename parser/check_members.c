@@ -17,7 +17,7 @@ static bool is_same_member(const void *key, uint32_t item)
                          cvet_text(k->view, k->sought->descriptor_index));
 }
 
-static uint32_t remember_hash(cvet_class *view, uint16_t utf8)
+CVET_INLINE uint32_t remember_hash(cvet_class *view, uint16_t utf8)
 {
     return view->pool->entries[utf8].hash = cvet_text_hash(view, utf8);
 }

@@ -12,24 +12,38 @@ enum {
     REF_invokeInterface = 9,
 };
 
-static bool check_encoding(cvet_checker *c)
+bool cvet_map_pool(cvet_checker *c)
 {
-    for (uint32_t index = 1; index < c->view->pool_count; index++) {
-        cvet_bytes text = cvet_utf8_at(c->view, index);
-        size_t bad = cvet_find_bad_utf8(text, c->view->major_version <= 47);
-        if (bad < text.size)
-            return CVET_MALFORMED(
-                c, text.data + bad, BAD_UTF8,
-                "constant #%u is not modified UTF-8: byte %zu of its text is %02X", index, bad,
-                text.data[bad]);
+    const cvet_class *view = c->view;
+    struct cvet_pool *pool = view->pool;
+    if (!cvet_map_text(c->arena, cvet_slice(view->bytes, 0, pool->header), cvet_widest_vectors(),
+                       &pool->text_map))
+        return false;
+    const cvet_text_map map = pool->text_map;
+    bool is_unusual = false;
+    CVET_FOR_EACH_CONSTANT (index, view, CVET_TAG_Utf8) {
+        cvet_bytes text = cvet_text(view, index);
+        is_unusual |= cvet_find_stop(&map, text, CVET_STOP_UNUSUAL) != text.size;
     }
+    pool->has_unusual_text = is_unusual;
     return true;
 }
 
-static bool check_tag_version(cvet_checker *c, uint32_t index)
+static bool check_encoding(cvet_checker *c, uint32_t index)
 {
-    cvet_tag tag = cvet_tag_at(c->view, index);
-    unsigned needed = cvet_first_version_of((uint8_t)tag);
+    cvet_bytes text = cvet_text(c->view, index);
+    size_t bad = cvet_find_stop(c->syntax.map, text, CVET_STOP_UNUSUAL);
+    bad += cvet_find_bad_utf8(cvet_slice(text, bad, text.size), c->view->major_version <= 47);
+    return bad == text.size
+           || CVET_MALFORMED(c, text.data + bad, BAD_UTF8,
+                             "constant #%u is not modified UTF-8: byte %zu of its text is %02X",
+                             index, bad, text.data[bad]);
+}
+
+static bool check_tag_version(cvet_checker *c, cvet_tag tag)
+{
+    uint32_t index = c->view->pool->first_with_tag[tag];
+    unsigned needed = index ? cvet_first_version_of((uint8_t)tag) : 0;
     return c->view->major_version >= needed
            || CVET_MALFORMED(
                c, cvet_constant_start(c->view, index), POOL_TAG,
@@ -43,7 +57,7 @@ static bool is_method_type(cvet_bytes descriptor)
 }
 
 /* The descriptor decides whether the name is judged as a method's or a field's. */
-static bool check_name_and_type(cvet_checker *c, const uint8_t *body)
+CVET_INLINE bool check_name_and_type(cvet_checker *c, const uint8_t *body)
 {
     if (!cvet_check_index(c, body + 2, CVET_TAG_Utf8, "descriptor_index"))
         return false;
@@ -54,16 +68,14 @@ static bool check_name_and_type(cvet_checker *c, const uint8_t *body)
            && cvet_check_text(c, body + 2, CVET_AS_FIELD_DESCRIPTOR);
 }
 
-/* The u2 at `at` names a NameAndType, which is checked here if its own turn has not come. */
+/* The u2 at `at` names a NameAndType, and those have been checked. */
 CVET_INLINE bool check_typed_name(cvet_checker *c, const uint8_t *at, bool of_method)
 {
     if (!cvet_check_index(c, at, CVET_TAG_NameAndType, "name_and_type_index"))
         return false;
     const uint8_t *body = c->view->bytes.data + cvet_entry(c->view, cvet_u2(at))->offset;
-    if (of_method)
-        return cvet_check_text(c, body + 2, CVET_AS_METHOD_DESCRIPTOR)
-               && cvet_check_text(c, body, CVET_AS_METHOD_NAME);
-    return cvet_check_text(c, body + 2, CVET_AS_FIELD_DESCRIPTOR);
+    return cvet_check_text(c, body + 2,
+                           of_method ? CVET_AS_METHOD_DESCRIPTOR : CVET_AS_FIELD_DESCRIPTOR);
 }
 
 static bool check_special_reference(cvet_checker *c, const uint8_t *body)
@@ -120,11 +132,11 @@ static bool check_dynamic(cvet_checker *c, uint32_t index, const uint8_t *body)
     return check_typed_name(c, body + 2, cvet_tag_at(c->view, index) == CVET_TAG_InvokeDynamic);
 }
 
-static bool check_constant(cvet_checker *c, uint32_t index)
+CVET_INLINE bool check_constant(cvet_checker *c, uint32_t index, cvet_tag tag)
 {
     const cvet_pool_entry *entry = cvet_entry(c->view, index);
     const uint8_t *body = c->view->bytes.data + entry->offset;
-    switch (entry->tag) {
+    switch (tag) {
     case CVET_TAG_Class:
         return cvet_check_text(c, body, CVET_AS_CLASS_NAME);
     case CVET_TAG_String:
@@ -136,39 +148,42 @@ static bool check_constant(cvet_checker *c, uint32_t index)
     case CVET_TAG_InterfaceMethodref:
         return cvet_check_index(c, body, CVET_TAG_Class, "class_index")
                && check_typed_name(c, body + 2, true)
-               && (entry->tag != CVET_TAG_Methodref || check_special_reference(c, body));
+               && (tag != CVET_TAG_Methodref || check_special_reference(c, body));
     case CVET_TAG_NameAndType:
         return check_name_and_type(c, body);
     case CVET_TAG_MethodHandle:
-        return check_tag_version(c, index) && check_method_handle(c, body);
+        return check_method_handle(c, body);
     case CVET_TAG_MethodType:
-        return check_tag_version(c, index) && cvet_check_text(c, body, CVET_AS_METHOD_DESCRIPTOR);
+        return cvet_check_text(c, body, CVET_AS_METHOD_DESCRIPTOR);
     case CVET_TAG_Dynamic:
     case CVET_TAG_InvokeDynamic:
-        return check_tag_version(c, index) && check_dynamic(c, index, body);
+        return check_dynamic(c, index, body);
     default:
-        return true;
+        return check_encoding(c, index);
     }
 }
 
-static bool check_tag_versions(cvet_checker *c)
+CVET_INLINE bool check_all(cvet_checker *c, cvet_tag tag)
 {
-    for (uint32_t index = 1; index < c->view->pool_count; index++)
-        if (!check_tag_version(c, index))
+    CVET_FOR_EACH_CONSTANT (index, c->view, tag)
+        if (!check_constant(c, index, tag))
             return false;
     return true;
 }
 
+/* Each kind comes after those that it refers to. */
 bool cvet_check_pool(cvet_checker *c)
 {
-    const cvet_class *view = c->view;
-    if (view->pool->has_unusual_text && !check_encoding(c))
+    for (cvet_tag tag = CVET_TAG_MethodHandle; tag <= CVET_TAG_Package; tag++)
+        if (!check_tag_version(c, tag))
+            return false;
+    if (c->view->pool->has_unusual_text && !check_all(c, CVET_TAG_Utf8))
         return false;
     /* HotSpot leaves a module's pool unchecked, to fail on ACC_MODULE instead. */
-    if (view->pool->has_module_constant)
-        return check_tag_versions(c);
-    for (uint32_t index = 1; index < view->pool_count; index++)
-        if (cvet_entry(view, index)->tag > CVET_TAG_Double && !check_constant(c, index))
-            return false;
-    return true;
+    return cvet_has_module_constant(c->view)
+           || (check_all(c, CVET_TAG_Class) && check_all(c, CVET_TAG_String)
+               && check_all(c, CVET_TAG_NameAndType) && check_all(c, CVET_TAG_Fieldref)
+               && check_all(c, CVET_TAG_Methodref) && check_all(c, CVET_TAG_InterfaceMethodref)
+               && check_all(c, CVET_TAG_MethodHandle) && check_all(c, CVET_TAG_MethodType)
+               && check_all(c, CVET_TAG_Dynamic) && check_all(c, CVET_TAG_InvokeDynamic));
 }

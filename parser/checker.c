@@ -78,6 +78,8 @@ static bool fits_role(cvet_checker *c, cvet_pool_entry *entry, cvet_bytes text, 
         if (!cvet_is_method_descriptor(text, c->syntax, &slots))
             return false;
         entry->second = slots < UINT16_MAX ? (uint16_t)slots : UINT16_MAX;
+        if (CVET_UNLIKELY(slots > CVET_MOST_ARGUMENT_SLOTS))
+            c->view->pool->overlong_descriptor = (uint16_t)(entry - c->view->pool->entries);
         return true;
     }
 }

@@ -23,8 +23,8 @@ CVET_COLD void cvet_report_wrong_constant(cvet_checker *c, const uint8_t *at, co
                                           const char *expected);
 
 /* The u2 at `at`, which the JVMS calls `item`, is the index of a constant of this kind. */
-static inline bool cvet_check_index(cvet_checker *c, const uint8_t *at, cvet_tag tag,
-                                    const char *item)
+CVET_INLINE bool cvet_check_index(cvet_checker *c, const uint8_t *at, cvet_tag tag,
+                                  const char *item)
 {
     if (CVET_LIKELY(cvet_tag_at(c->view, cvet_u2(at)) == tag))
         return true;
@@ -40,11 +40,24 @@ static inline bool cvet_check_optional_index(cvet_checker *c, const uint8_t *at,
 
 bool cvet_check_text_anew(cvet_checker *c, const uint8_t *at, cvet_text_role role);
 
+/* Nearly every member's name is short and plain, and it is quicker to see that than to ask whether
+ * the name has been seen before. */
+CVET_INLINE bool cvet_is_plain_name(const cvet_checker *c, const cvet_pool_entry *entry)
+{
+    uint64_t stops =
+        cvet_stops_at(c->syntax.map, c->view->bytes.data + entry->offset, CVET_STOP_METHOD_NAME);
+    uint64_t within = (UINT64_C(1) << (entry->first & 63)) - 1;
+    return (entry->tag == CVET_TAG_Utf8) & (entry->first - 1U < CVET_STOP_WINDOW)
+           & !(stops & within) & !c->syntax.as_identifiers;
+}
+
 /* The u2 at `at` is the index of a Utf8 that is legal in this role. */
-static inline bool cvet_check_text(cvet_checker *c, const uint8_t *at, cvet_text_role role)
+CVET_INLINE bool cvet_check_text(cvet_checker *c, const uint8_t *at, cvet_text_role role)
 {
     uint16_t index = cvet_u2(at);
-    return (index < c->view->pool_count && cvet_entry(c->view, index)->roles & role)
+    const cvet_pool_entry *entry = cvet_entry(c->view, index < c->view->pool_count ? index : 0);
+    bool is_name = role == CVET_AS_FIELD_NAME || role == CVET_AS_METHOD_NAME;
+    return ((is_name && cvet_is_plain_name(c, entry)) | ((entry->roles & role) != 0))
            || cvet_check_text_anew(c, at, role);
 }
 
@@ -74,6 +87,14 @@ static inline bool cvet_check_table(cvet_checker *c, const cvet_attribute *attri
     return true;
 }
 
+static inline bool cvet_has_module_constant(const cvet_class *view)
+{
+    return view->pool->first_with_tag[CVET_TAG_Module]
+           || view->pool->first_with_tag[CVET_TAG_Package];
+}
+
+/* Maps the pool's text, which every other check needs. */
+bool cvet_map_pool(cvet_checker *c);
 bool cvet_check_pool(cvet_checker *c);
 
 /* Each takes the flags at `at`. */

@@ -10,6 +10,7 @@
 #define CVET_INLINE static inline __attribute__((always_inline))
 #endif
 
+#define CVET_NOT_INLINE __attribute__((noinline))
 #define CVET_COLD __attribute__((cold, noinline))
 #define CVET_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define CVET_LIKELY(condition) __builtin_expect(!!(condition), 1)

@@ -1,6 +1,5 @@
 #include "parser/decode.h"
 
-#include "parser/byte_search.h"
 #include "parser/place.h"
 #include "parser/pool.h"
 #include "parser/reader.h"
@@ -24,10 +23,10 @@ const char *cvet_attribute_name(cvet_attribute_kind kind)
     return attribute_kinds[kind].name;
 }
 
-static cvet_attribute_kind kind_named(cvet_bytes name, unsigned version)
+CVET_NOT_INLINE static cvet_attribute_kind kind_named(cvet_bytes name, unsigned version)
 {
     for (cvet_attribute_kind kind = 1; kind < CVET_ATTRIBUTE_COUNT; kind++) {
-        if (name.size != attribute_kinds[kind].size
+        if (name.size != attribute_kinds[kind].size || name.data[0] != attribute_kinds[kind].name[0]
             || memcmp(name.data, attribute_kinds[kind].name, name.size) != 0)
             continue;
         /* HotSpot reads these in classes older than the JVMS says. */
@@ -41,14 +40,13 @@ static cvet_attribute_kind kind_named(cvet_bytes name, unsigned version)
     return CVET_ATTRIBUTE_Unknown;
 }
 
-static inline cvet_attribute_kind kind_of(cvet_class *view, uint16_t name_index, unsigned place)
+CVET_INLINE cvet_attribute_kind kind_of(cvet_class *view, uint16_t name_index, unsigned place)
 {
-    if (cvet_tag_at(view, name_index) != CVET_TAG_Utf8)
-        return CVET_ATTRIBUTE_Unknown;
-    uint8_t *known = &view->pool->entries[name_index].attribute_kind;
-    if (*known == 0)
-        *known = (uint8_t)(kind_named(cvet_text(view, name_index), view->major_version) + 1);
-    cvet_attribute_kind kind = (cvet_attribute_kind)(*known - 1);
+    cvet_pool_entry *name = &view->pool->entries[name_index < view->pool_count ? name_index : 0];
+    if (CVET_UNLIKELY(name->attribute_kind == 0))
+        name->attribute_kind =
+            (uint8_t)(kind_named(cvet_utf8_at(view, name_index), view->major_version) + 1);
+    cvet_attribute_kind kind = (cvet_attribute_kind)(name->attribute_kind - 1);
     return attribute_kinds[kind].places & place ? kind : CVET_ATTRIBUTE_Unknown;
 }
 
@@ -82,7 +80,7 @@ CVET_INLINE bool decode_attributes(const decoder *d, cvet_reader *reader, unsign
     return done == count;
 }
 
-static const cvet_code *decode_code(const decoder *d, cvet_bytes body)
+CVET_INLINE const cvet_code *decode_code(const decoder *d, cvet_bytes body)
 {
     cvet_reader reader = cvet_reader_of(body);
     cvet_code *code = CVET_NEW(d->arena, cvet_code, 1);
@@ -98,37 +96,40 @@ static const cvet_code *decode_code(const decoder *d, cvet_bytes body)
     return code;
 }
 
-static bool decode_member(const decoder *d, cvet_reader *reader, unsigned place,
-                          cvet_member *member)
+CVET_INLINE bool decode_member(const decoder *d, cvet_reader *reader, unsigned place,
+                               cvet_member *member)
 {
-    *member = (cvet_member){.offset = (uint32_t)(reader->next - d->view->bytes.data)};
-    if ((place != CVET_IN_COMPONENT && !cvet_read_u2(reader, &member->access_flags))
-        || !cvet_read_u2(reader, &member->name_index)
-        || !cvet_read_u2(reader, &member->descriptor_index)
+    bool has_flags = place != CVET_IN_COMPONENT;
+    cvet_bytes header;
+    if (!cvet_read_bytes(reader, has_flags ? 6 : 4, &header)
         || !decode_attributes(d, reader, place, &member->attributes))
         return false;
-    const cvet_attribute *code = cvet_find_attribute(member->attributes, CVET_ATTRIBUTE_Code);
-    if (code)
-        member->code = decode_code(d, code->body);
+    member->offset = (uint32_t)(header.data - d->view->bytes.data);
+    member->access_flags = has_flags ? cvet_u2(header.data) : 0;
+    member->name_index = cvet_u2(header.data + header.size - 4);
+    member->descriptor_index = cvet_u2(header.data + header.size - 2);
+    const cvet_attribute *code =
+        place == CVET_IN_METHOD ? cvet_attribute_of(member->attributes, CVET_ATTRIBUTE_Code) : NULL;
+    member->code = code ? decode_code(d, code->body) : NULL;
     return true;
 }
 
 /* On failure the reader is at the member that does not fit. */
-static bool decode_members(const decoder *d, cvet_reader *reader, unsigned place,
-                           cvet_members *members)
+CVET_INLINE bool decode_members(const decoder *d, cvet_reader *outer, unsigned place,
+                                cvet_members *members)
 {
     uint16_t count;
-    if (!cvet_read_u2(reader, &count))
+    if (!cvet_read_u2(outer, &count))
         return false;
-    cvet_member *items = CVET_NEW(d->arena, cvet_member, room_for(count, reader, 6) + 1);
-    *members = (cvet_members){items, 0};
-    for (; items && members->count < count; members->count++) {
-        cvet_reader ahead = *reader;
-        if (!decode_member(d, &ahead, place, &items[members->count]))
+    cvet_reader reader = *outer;
+    cvet_member *items = CVET_NEW(d->arena, cvet_member, room_for(count, &reader, 6) + 1);
+    size_t done = 0;
+    for (cvet_reader ahead = reader; items && done < count; done++, reader = ahead)
+        if (!decode_member(d, &ahead, place, &items[done]))
             break;
-        *reader = ahead;
-    }
-    return members->count == count;
+    *members = (cvet_members){items, done};
+    *outer = reader;
+    return done == count;
 }
 
 /* Leaves no components unless they fill the attribute exactly. */
@@ -148,64 +149,82 @@ static const uint8_t constant_sizes[256] = {
 #undef X
 };
 
-/* Takes one constant, or nothing if it is cut short or has an unknown tag. */
-CVET_INLINE bool decode_constant(cvet_class *view, cvet_reader *reader, cvet_pool_entry *entry)
-{
-    cvet_reader ahead = *reader;
-    uint8_t tag;
-    cvet_bytes body;
-    if (!cvet_read_u1(&ahead, &tag))
-        return false;
-    if (tag == CVET_TAG_Utf8) {
-        if (!cvet_read_table(&ahead, 1, &body))
-            return false;
-        *entry = (cvet_pool_entry){.first = (uint16_t)body.size};
-        view->pool->has_unusual_text |=
-            cvet_find_stop(body, ahead.next + ahead.left, CVET_STOP_UNUSUAL) < body.size;
-    } else {
-        if (constant_sizes[tag] == 0 || !cvet_read_bytes(&ahead, constant_sizes[tag], &body))
-            return false;
-        /* The last two bytes are the second index, or a MethodHandle's only one. */
-        *entry = (cvet_pool_entry){.first = cvet_u2(body.data),
-                                   .second = cvet_u2(body.data + body.size - 2)};
-        view->pool->has_module_constant |= tag >= CVET_TAG_Module;
-    }
-    entry->tag = tag;
-    entry->offset = (uint32_t)(body.data - view->bytes.data);
-    *reader = ahead;
-    return true;
-}
-
 static bool takes_two_slots(uint8_t tag)
 {
     return tag == CVET_TAG_Long || tag == CVET_TAG_Double;
 }
 
-static bool decode_pool(const decoder *d, cvet_reader *outer)
+/* Takes one constant, or nothing if it is cut short or has an unknown tag. It does not branch on
+ * the tag, so it looks at five bytes of even the shortest; in a whole class more always follow. */
+CVET_INLINE bool decode_constant(cvet_reader *reader, const uint8_t *file, cvet_pool_entry *entry)
 {
-    uint16_t count;
+    if (CVET_UNLIKELY(reader->left < 5))
+        return false;
+    const uint8_t *start = reader->next;
+    __builtin_prefetch(start + (reader->left < 768 ? 0 : 768));
+    size_t tag = start[0];
+    size_t fixed_size = constant_sizes[tag];
+    size_t first = cvet_u2(start + 1);
+    size_t is_utf8 = tag == CVET_TAG_Utf8;
+    if (CVET_UNLIKELY(fixed_size == 0) || !cvet_skip(reader, 1 + fixed_size + (first & -is_utf8)))
+        return false;
+    *entry = (cvet_pool_entry){.offset = (uint32_t)((size_t)(start - file) + 1 + 2 * is_utf8),
+                               .first = (uint16_t)first,
+                               .second = cvet_u2(start + 3),
+                               .tag = (uint8_t)tag};
+    return true;
+}
+
+/* Gives the first index that it did not fill. */
+CVET_NOT_INLINE static uint32_t decode_constants(cvet_class *view, cvet_reader *outer,
+                                                 uint32_t count, uint16_t *next_with_tag)
+{
+    struct cvet_pool *pool = view->pool;
+    cvet_pool_entry *entries = pool->entries;
+    const uint8_t *file = view->bytes.data;
+    uint16_t *last_link[CVET_COUNT_OF(pool->first_with_tag)];
+    for (size_t tag = 0; tag < CVET_COUNT_OF(last_link); tag++)
+        last_link[tag] = &pool->first_with_tag[tag];
     cvet_reader reader = *outer;
-    if (!cvet_read_u2(&reader, &count) || count == 0)
-        return false;
-    cvet_pool_entry *entries = CVET_NEW(d->arena, cvet_pool_entry, room_for(count, &reader, 3) + 2);
-    if (!entries)
-        return false;
-    entries[0] = (cvet_pool_entry){0};
-    uint32_t index = 1;
-    for (cvet_reader ahead = reader; index < count; index++, reader = ahead) {
-        if (!decode_constant(d->view, &ahead, &entries[index]))
+    size_t index = 1;
+    for (; index < count; index++) {
+        if (!decode_constant(&reader, file, &entries[index]))
             break;
-        if (CVET_UNLIKELY(takes_two_slots(entries[index].tag))) {
-            if (index + 1 == count)
+        uint8_t tag = entries[index].tag;
+        if (CVET_UNLIKELY(takes_two_slots(tag))) {
+            if (index + 1 == count) {
+                reader = (cvet_reader){reader.next - 9, reader.left + 9};
                 break;
+            }
             entries[++index] = (cvet_pool_entry){0};
+            continue;
         }
+        *last_link[tag] = (uint16_t)index;
+        last_link[tag] = &next_with_tag[index];
     }
-    d->view->pool->entries = entries;
-    d->view->pool_count = (uint16_t)index;
-    d->view->pool->header = d->view->bytes.size - reader.left;
+    for (size_t tag = 0; tag < CVET_COUNT_OF(last_link); tag++)
+        *last_link[tag] = 0;
     *outer = reader;
-    return index == count;
+    return (uint32_t)index;
+}
+
+static bool decode_pool(const decoder *d, cvet_reader *reader)
+{
+    cvet_class *view = d->view;
+    uint16_t count;
+    cvet_reader rest = *reader;
+    if (!cvet_read_u2(&rest, &count) || count == 0)
+        return false;
+    size_t room = room_for(count, &rest, 3) + 2;
+    uint16_t *next_with_tag = CVET_NEW(d->arena, uint16_t, room);
+    if (!next_with_tag || !(view->pool->entries = CVET_NEW(d->arena, cvet_pool_entry, room)))
+        return false;
+    view->pool->entries[0] = (cvet_pool_entry){0};
+    view->pool->next_with_tag = next_with_tag;
+    view->pool_count = (uint16_t)decode_constants(view, &rest, count, next_with_tag);
+    view->pool->header = view->bytes.size - rest.left;
+    *reader = rest;
+    return view->pool_count == count;
 }
 
 static bool decode_version(cvet_class *view, cvet_reader *reader)

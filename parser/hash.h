@@ -28,10 +28,7 @@ static inline uint32_t cvet_hash_number(uint64_t number)
 /* The slots of an open-addressed table that stays at most half full: a power of two. */
 static inline size_t cvet_table_size_for(size_t count)
 {
-    size_t size = 8;
-    while (size < 2 * count)
-        size *= 2;
-    return size;
+    return count <= 4 ? 8 : (size_t)2 << (63 - __builtin_clzll(2 * count - 1));
 }
 
 #endif

@@ -151,7 +151,8 @@ bool cvet_is_java_class_name(cvet_arena *scratch, cvet_bytes name)
             continue;
         }
         cvet_bytes part = {copy + start, end - start};
-        if (is_keyword(part) || !cvet_is_field_name(part, (cvet_name_syntax){copy + end, true}))
+        if (is_keyword(part)
+            || !cvet_is_field_name(part, (cvet_name_syntax){.as_identifiers = true}))
             return false;
         start = end + 1;
     }

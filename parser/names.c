@@ -1,6 +1,5 @@
 #include "parser/names.h"
 
-#include "parser/byte_search.h"
 #include "parser/utf8.h"
 
 enum {
@@ -28,26 +27,29 @@ static unsigned identifier_class_of(uint32_t character)
 }
 
 /* Unlike Java, HotSpot takes no ASCII control character as part of an identifier. */
-static unsigned take_identifier_class(cvet_bytes *text)
+static bool is_plain_part(uint8_t byte)
 {
-    uint8_t byte = text->data[0];
-    if (byte >= 0x80)
-        return identifier_class_of(cvet_take_character(text));
-    *text = cvet_slice(*text, 1, text->size);
-    if ((uint8_t)((byte | 0x20) - 'a') < 26 || byte == '_' || byte == '$')
-        return IDENTIFIER_START;
-    return (uint8_t)(byte - '0') < 10 ? IDENTIFIER_PART : NOT_IN_IDENTIFIER;
+    return ((uint8_t)((byte | 0x20) - 'a') < 26) | ((uint8_t)(byte - '0') < 10) | (byte == '_')
+           | (byte == '$');
 }
 
 /* The size of the identifier at the front. With `is_path`, single slashes count as letters. */
 static size_t identifier_size(cvet_bytes text, bool is_path)
 {
     size_t size = 0;
-    for (cvet_bytes rest = text; rest.size > 0; size = text.size - rest.size) {
-        bool is_separator = is_path && rest.data[0] == '/' && (size == 0 || rest.data[-1] != '/');
+    if (text.size == 0 || (uint8_t)(text.data[0] - '0') < 10)
+        return 0;
+    for (uint8_t last = 0; size < text.size; last = text.data[size - 1]) {
+        uint8_t byte = text.data[size];
+        if (is_plain_part(byte) | (is_path & (byte == '/') & (last != '/'))) {
+            size++;
+            continue;
+        }
+        cvet_bytes rest = cvet_slice(text, size, text.size);
         unsigned needed = size == 0 ? IDENTIFIER_START : IDENTIFIER_PART;
-        if (take_identifier_class(&rest) < needed && !is_separator)
+        if (byte < 0x80 || identifier_class_of(cvet_take_character(&rest)) < needed)
             break;
+        size = text.size - rest.size;
     }
     return size;
 }
@@ -57,7 +59,7 @@ CVET_INLINE size_t class_name_size(cvet_bytes text, cvet_name_syntax syntax)
 {
     if (CVET_UNLIKELY(syntax.as_identifiers))
         return identifier_size(text, true);
-    size_t size = cvet_find_stop(text, syntax.limit, CVET_STOP_CLASS_NAME);
+    size_t size = cvet_find_stop(syntax.map, text, CVET_STOP_CLASS_NAME);
     return size == 0 || text.data[0] == '/' || text.data[size - 1] == '/' ? 0 : size;
 }
 
@@ -106,7 +108,9 @@ bool cvet_is_method_descriptor(cvet_bytes text, cvet_name_syntax syntax, uint32_
         return false;
     *argument_slots = total;
     cvet_bytes result = cvet_slice(text, at + 1, text.size);
-    return cvet_equal(result, CVET_LITERAL("V")) || cvet_is_field_descriptor(result, syntax);
+    at = 0;
+    return cvet_equal(result, CVET_LITERAL("V"))
+           || (skip_field_type(result, &at, syntax) > 0 && at == result.size);
 }
 
 bool cvet_is_class_name(cvet_bytes text, cvet_name_syntax syntax)
@@ -118,21 +122,25 @@ bool cvet_is_class_name(cvet_bytes text, cvet_name_syntax syntax)
     return class_name_size(text, syntax) == text.size && text.data[text.size - 1] != '/';
 }
 
-CVET_INLINE bool is_member_name(cvet_bytes text, cvet_name_syntax syntax, cvet_stop_set forbidden)
-{
-    size_t size = CVET_UNLIKELY(syntax.as_identifiers)
-                      ? identifier_size(text, false)
-                      : cvet_find_stop(text, syntax.limit, forbidden);
-    return size > 0 && size == text.size;
-}
-
 bool cvet_is_field_name(cvet_bytes text, cvet_name_syntax syntax)
 {
-    return is_member_name(text, syntax, CVET_STOP_FIELD_NAME);
+    if (CVET_UNLIKELY(syntax.as_identifiers))
+        return text.size > 0 && identifier_size(text, false) == text.size;
+    for (cvet_bytes rest = text;;) {
+        size_t stop = cvet_find_stop(syntax.map, rest, CVET_STOP_METHOD_NAME);
+        if (stop == rest.size)
+            return text.size > 0;
+        if (rest.data[stop] != '<' && rest.data[stop] != '>')
+            return false;
+        rest = cvet_slice(rest, stop + 1, rest.size);
+    }
 }
 
 bool cvet_is_method_name(cvet_bytes text, cvet_name_syntax syntax)
 {
-    return is_member_name(text, syntax, CVET_STOP_METHOD_NAME) || cvet_is_constructor_name(text)
+    size_t size = CVET_UNLIKELY(syntax.as_identifiers)
+                      ? identifier_size(text, false)
+                      : cvet_find_stop(syntax.map, text, CVET_STOP_METHOD_NAME);
+    return (size > 0 && size == text.size) || cvet_is_constructor_name(text)
            || cvet_is_initializer_name(text);
 }

@@ -10,16 +10,16 @@ enum {
 };
 
 typedef struct {
-    const uint8_t *limit; /* the end of the buffer that holds the text */
-    bool as_identifiers;  /* names are Java identifiers, as before version 49 */
+    const cvet_text_map *map; /* that covers the text; identifiers need none */
+    bool as_identifiers;      /* names are Java identifiers, as before version 49 */
 } cvet_name_syntax;
 
 static inline cvet_name_syntax cvet_name_syntax_of(const cvet_class *view)
 {
-    return (cvet_name_syntax){view->bytes.data + view->bytes.size, view->major_version < 49};
+    return (cvet_name_syntax){&view->pool->text_map, view->major_version < 49};
 }
 
-/* The text must be well-formed modified UTF-8. A class name may be an array's descriptor. */
+/* A class name may be an array's descriptor. */
 bool cvet_is_class_name(cvet_bytes text, cvet_name_syntax syntax);
 bool cvet_is_field_name(cvet_bytes text, cvet_name_syntax syntax);
 bool cvet_is_method_name(cvet_bytes text, cvet_name_syntax syntax);

@@ -18,7 +18,7 @@ static bool check_preview(cvet_checker *c, const cvet_parse_options *options)
         return CVET_MALFORMED(c, at, PREVIEW_VERSION,
                               "the class uses preview features of Java %u, which Java %u lacks",
                               release, options->release ? options->release : CVET_DEFAULT_RELEASE);
-    return options->enable_preview
+    return options->enable_preview || options->as_module
            || CVET_MALFORMED(c, at, PREVIEW_VERSION,
                              "the class uses preview features of Java %u, and needs "
                              "--enable-preview",
@@ -44,7 +44,7 @@ static bool check_version(cvet_checker *c, const cvet_parse_options *options)
     if (major < FIRST_VERSION_WITH_PREVIEW || minor == 0)
         return true;
     if (minor == PREVIEW_MINOR)
-        return options->as_module || check_preview(c, options);
+        return check_preview(c, options);
     return CVET_MALFORMED(c, at, CLASS_VERSION,
                           "version %u.%u: from 56, the minor version is 0 or, for preview, 65535",
                           major, minor);
@@ -77,7 +77,7 @@ static bool check_header(cvet_checker *c)
     const uint8_t *at = header_of(c->view);
     if (!cvet_check_class_flags(c, at))
         return false;
-    if (c->view->pool->has_module_constant)
+    if (cvet_has_module_constant(c->view))
         return CVET_MALFORMED(c, at, POOL_TAG,
                               "only a module descriptor may have Module or Package constants");
     if (!check_plain_class(c, at + 2, "this_class", CVET_RULE_CLASS_NAME))
@@ -152,7 +152,7 @@ static void check_class(cvet_class *view, const cvet_parse_options *options, cve
         .scratch = cvet_scratch_of(report->arena),
         .syntax = cvet_name_syntax_of(view),
     };
-    if (!c.scratch)
+    if (!c.scratch || (view->decoded >= CVET_PART_POOL && !cvet_map_pool(&c)))
         return;
     cvet_arena_mark mark = cvet_mark(c.scratch);
     cvet_class_part last = view->decoded;
@@ -180,7 +180,9 @@ static const cvet_class *parse(cvet_bytes bytes, const cvet_parse_options *optio
         *report = (cvet_report){.arena = report->arena};
     if (view)
         check_class(view, options, report);
-    if (report->first || report->arena->exhausted)
+    if (report->first && options->as_module && report->first->rule != CVET_RULE_LIMIT_EXCEEDED)
+        report->first->error = CVET_JVM_InvalidModuleDescriptorException;
+    if (!view || report->first || report->arena->exhausted)
         return view;
     if (options->as_module) {
         cvet_check_module(view, report);

@@ -6,6 +6,7 @@
 #include "classvet/classfile.h"
 #include "parser/bytes.h"
 #include "parser/hash.h"
+#include "parser/text_map.h"
 
 /* The roles in which a Utf8 has passed its check, so that each is checked once. */
 typedef enum {
@@ -20,7 +21,7 @@ typedef struct {
     uint32_t offset; /* of what follows the tag; for a Utf8, of the text */
     uint32_t hash;   /* of a Utf8 that a member's declaration uses; else 0 */
     uint16_t first;  /* a Utf8's size; otherwise the first u2 after the tag */
-    uint16_t second; /* a method descriptor's parameter slots; otherwise the second u2, if any */
+    uint16_t second; /* a method descriptor's parameter slots; otherwise the next u2 */
     uint8_t tag;
     uint8_t roles;          /* cvet_text_role */
     uint8_t attribute_kind; /* what a Utf8 means as an attribute's name, plus one; 0: not known */
@@ -28,12 +29,23 @@ typedef struct {
 
 struct cvet_pool {
     cvet_pool_entry *entries;
-    bool has_unusual_text; /* some Utf8 has a byte that is zero or not ASCII */
-    bool has_module_constant;
-    bool is_verifiable; /* cvet_parse found no fault that a JVM would */
-    size_t header;      /* the offset where the constants that were decoded end */
-    size_t end;         /* the offset up to which the file was decoded */
+    /* The one-slot constants of each tag as a list that ends in 0. Checks take one kind at a time,
+     * since the order in the file is none that a processor can predict. */
+    uint16_t first_with_tag[CVET_TAG_Package + 1];
+    const uint16_t *next_with_tag;
+    size_t header; /* the offset where the constants that were decoded end */
+    size_t end;    /* the offset up to which the file was decoded */
+
+    /* Set by cvet_parse. */
+    cvet_text_map text_map;
+    uint16_t overlong_descriptor; /* one whose parameters take over 255 slots, or 0 */
+    bool has_unusual_text;        /* some Utf8 has a byte that is zero or not ASCII */
+    bool is_verifiable;           /* it found no fault that a JVM would */
 };
+
+#define CVET_FOR_EACH_CONSTANT(index, view, tag)                                                   \
+    for (uint32_t index = (view)->pool->first_with_tag[tag]; (index) != 0;                         \
+         (index) = (view)->pool->next_with_tag[index])
 
 static inline cvet_tag cvet_tag_at(const cvet_class *view, uint32_t index)
 {
@@ -76,6 +88,15 @@ static inline uint32_t cvet_combine_hashes(uint32_t name_hash, uint32_t descript
 static inline uint32_t cvet_member_hash(const cvet_class *view, uint32_t name, uint32_t descriptor)
 {
     return cvet_combine_hashes(cvet_text_hash(view, name), cvet_text_hash(view, descriptor));
+}
+
+static inline const cvet_attribute *cvet_attribute_of(cvet_attributes attributes,
+                                                      cvet_attribute_kind kind)
+{
+    for (size_t i = 0; i < attributes.count; i++)
+        if (attributes.items[i].kind == kind)
+            return &attributes.items[i];
+    return NULL;
 }
 
 /* Whether ldc or a bootstrap method can take such a constant. */

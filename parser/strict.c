@@ -19,7 +19,7 @@ bool cvet_begin_second_pass(cvet_second_pass *pass, const cvet_class *view, cvet
     *pass = (cvet_second_pass){*view, cvet_mark(scratch)};
     *c = (cvet_checker){
         .view = &pass->view, .report = report, .arena = report->arena, .scratch = scratch};
-    c->syntax.limit = cvet_name_syntax_of(view).limit;
+    c->syntax.map = &view->pool->text_map;
     return true;
 }
 
@@ -68,9 +68,7 @@ static void check_old_text(cvet_strict_checker *s)
     const cvet_class *view = s->c.view;
     bool may_be_overlong =
         view->pool->has_unusual_text && view->major_version <= LAST_VERSION_WITH_LAX_UTF8;
-    for (uint32_t index = 1; index < view->pool_count; index++) {
-        if (cvet_entry(view, index)->tag != CVET_TAG_Utf8)
-            continue;
+    CVET_FOR_EACH_CONSTANT (index, view, CVET_TAG_Utf8) {
         if (may_be_overlong)
             CVET_WARN_UNLESS(s, LAX_UTF8, check_shortest_form(&s->c, index));
         CVET_WARN_UNLESS(s, LAX_NAME, check_by_todays_syntax(&s->c, index));
@@ -79,32 +77,28 @@ static void check_old_text(cvet_strict_checker *s)
 
 static bool check_handle(cvet_checker *c, uint32_t index)
 {
-    const cvet_pool_entry *handle = cvet_entry(c->view, index);
-    if (cvet_entry(c->view, handle->second)->tag != CVET_TAG_InterfaceMethodref)
+    cvet_constant handle = cvet_constant_at(c->view, index);
+    if (cvet_entry(c->view, handle.second)->tag != CVET_TAG_InterfaceMethodref)
         return true;
-    cvet_bytes name = cvet_text(c->view, cvet_name_and_type(c->view, handle->second)->first);
+    cvet_bytes name = cvet_text(c->view, cvet_name_and_type(c->view, handle.second)->first);
     return name.data[0] != '<'
            || CVET_MALFORMED(c, cvet_constant_start(c->view, index), HANDLE_TO_INITIALIZER,
-                             "a method handle of kind %u names %s of an interface",
-                             c->view->bytes.data[handle->offset], cvet_spell(c->arena, name));
+                             "a method handle of kind %u names %s of an interface", handle.first,
+                             cvet_spell(c->arena, name));
 }
 
 static void check_constants(cvet_strict_checker *s)
 {
     const cvet_class *view = s->c.view;
-    const cvet_pool_entry *entries = cvet_entry(view, 0);
-    for (uint32_t index = 1, count = view->pool_count; index < count; index++) {
-        const cvet_pool_entry *entry = &entries[index];
-        if (CVET_UNLIKELY(entry->tag == CVET_TAG_MethodHandle))
-            CVET_WARN_UNLESS(s, HANDLE_TO_INITIALIZER, check_handle(&s->c, index));
-        /* One test, since the kinds of constant come in no order that a processor can predict. */
-        if (CVET_UNLIKELY((entry->roles & CVET_AS_METHOD_DESCRIPTOR) * entry->second
-                          > CVET_AS_METHOD_DESCRIPTOR * CVET_MOST_ARGUMENT_SLOTS))
-            CVET_WARN_UNLESS(
-                s, LONG_DESCRIPTOR,
-                CVET_MALFORMED(&s->c, cvet_constant_start(view, index), LONG_DESCRIPTOR,
-                               "the parameters in descriptor #%u take more than 255 slots", index));
-    }
+    CVET_FOR_EACH_CONSTANT (index, view, CVET_TAG_MethodHandle)
+        CVET_WARN_UNLESS(s, HANDLE_TO_INITIALIZER, check_handle(&s->c, index));
+    uint32_t overlong = view->pool->overlong_descriptor;
+    CVET_WARN_UNLESS(
+        s, LONG_DESCRIPTOR,
+        overlong == 0
+            || CVET_MALFORMED(&s->c, cvet_constant_start(view, overlong), LONG_DESCRIPTOR,
+                              "the parameters in descriptor #%u take more than 255 slots",
+                              overlong));
 }
 
 /* Judges the flags as HotSpot would if the class were newer. */

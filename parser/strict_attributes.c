@@ -1,5 +1,4 @@
 /* JVMS 4.7: what HotSpot leaves unread in the attributes that it knows. */
-#include "parser/byte_search.h"
 #include "parser/instruction.h"
 #include "parser/strict_checker.h"
 #include "parser/utf8.h"
@@ -52,17 +51,17 @@ bool cvet_check_variable_range(cvet_strict_checker *s, const cvet_code *code, co
                              start, end, starts_well ? end : start);
 }
 
-static void check_variables(cvet_strict_checker *s, const cvet_code *code,
-                            const cvet_attribute *attribute, bool check_ranges)
+/* The verifier looks at the ranges in a LocalVariableTable, since it has the instructions at hand.
+ */
+static void check_generic_variables(cvet_strict_checker *s, const cvet_code *code,
+                                    const cvet_attribute *attribute, bool check_ranges)
 {
-    bool is_generic = attribute->kind == CVET_ATTRIBUTE_LocalVariableTypeTable;
     for (size_t at = 2; at < attribute->body.size; at += VARIABLE_SIZE) {
         const uint8_t *row = attribute->body.data + at;
         if (check_ranges)
             CVET_WARN_UNLESS(s, VARIABLE_RANGE, cvet_check_variable_range(s, code, row));
-        if (is_generic)
-            CVET_WARN_UNLESS(s, MALFORMED_SIGNATURE,
-                             cvet_check_signature(s, row + 6, CVET_FIELD_SIGNATURE));
+        CVET_WARN_UNLESS(s, MALFORMED_SIGNATURE,
+                         cvet_check_signature(s, row + 6, CVET_FIELD_SIGNATURE));
     }
 }
 
@@ -77,10 +76,8 @@ static void check_code(cvet_strict_checker *s, const cvet_member *method)
         cvet_attribute_kind kind = attribute->kind;
         if (kind == CVET_ATTRIBUTE_LocalVariableTable) {
             has_variables |= attribute->body.size > 2;
-            if (version < FIRST_VERSION_OF_JAVA_7)
-                check_variables(s, code, attribute, true);
         } else if (kind == CVET_ATTRIBUTE_LocalVariableTypeTable) {
-            check_variables(s, code, attribute, !has_variables);
+            check_generic_variables(s, code, attribute, !has_variables);
         } else if ((kind == CVET_ATTRIBUTE_RuntimeVisibleTypeAnnotations
                     || kind == CVET_ATTRIBUTE_RuntimeInvisibleTypeAnnotations)
                    && version >= FIRST_VERSION_OF_JAVA_8) {
@@ -183,8 +180,6 @@ static bool check_enclosing_method(cvet_checker *c, const cvet_attribute *attrib
 
 static bool check_debug_text(cvet_checker *c, cvet_bytes text)
 {
-    if (cvet_find_stop(text, c->syntax.limit, CVET_STOP_UNUSUAL) == text.size)
-        return true;
     size_t bad = cvet_find_bad_utf8(text, false);
     return bad == text.size
            || CVET_MALFORMED(c, text.data + bad, LAX_UTF8,

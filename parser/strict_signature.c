@@ -4,7 +4,7 @@
 
 typedef struct {
     const uint8_t *next, *end;
-    const uint8_t *limit; /* of the file, up to which bytes may be read */
+    const cvet_text_map *map;
 } scanner;
 
 /* 0 at the end, since no text holds that byte. */
@@ -21,50 +21,28 @@ CVET_INLINE bool take(scanner *in, uint8_t byte)
     return true;
 }
 
-/* For a byte or a vector of them: all that ends an identifier but the slash. */
-#define IS_PUNCTUATION(byte)                                                                       \
-    (((byte) == '.') | ((byte) == '[') | (((byte) | 1) == ';') | (((byte) | 2) == '>'))
+/* Takes letters and single slashes. */
+CVET_INLINE cvet_bytes take_name(scanner *in)
+{
+    cvet_bytes name = {in->next, (size_t)(in->end - in->next)};
+    name.size = cvet_find_stop(in->map, name, CVET_STOP_SIGNATURE);
+    in->next += name.size;
+    return name;
+}
 
 CVET_INLINE bool take_identifier(scanner *in)
 {
-    const uint8_t *start = in->next;
-    while (in->next < in->end && !IS_PUNCTUATION(*in->next) && *in->next != '/')
-        in->next++;
-    return in->next > start;
-}
-
-/* Class names are most of a signature. This passes over letters and single slashes. It is false
- * if it found nothing else before the end, or could not look. */
-CVET_INLINE bool skip_by_vectors(scanner *in)
-{
-    typedef int8_t bytes __attribute__((vector_size(16), aligned(1), may_alias));
-    typedef uint64_t halves __attribute__((vector_size(16)));
-    while (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ && in->next < in->end
-           && in->limit - in->next > (ptrdiff_t)sizeof(bytes)) {
-        bytes here = *(const bytes *)in->next;
-        bytes after = *(const bytes *)(in->next + 1);
-        halves stops = (halves)(IS_PUNCTUATION(here) | ((here == '/') & (after == '/')));
-        if (stops[0] | stops[1]) {
-            in->next += (stops[0] ? 0 : 8) + __builtin_ctzll(stops[0] ? stops[0] : stops[1]) / 8;
-            return in->next < in->end;
-        }
-        in->next += sizeof(bytes);
-    }
-    return false;
+    cvet_bytes name = take_name(in);
+    name.size = cvet_find_stop(in->map, name, CVET_STOP_METHOD_NAME);
+    in->next = name.data + name.size;
+    return name.size > 0;
 }
 
 CVET_INLINE bool take_qualified_name(scanner *in)
 {
-    scanner ahead = *in;
-    if (skip_by_vectors(&ahead) && ahead.next > in->next && *in->next != '/'
-        && ahead.next[-1] != '/' && *ahead.next != '/') {
-        *in = ahead;
-        return true;
-    }
-    while (take_identifier(in))
-        if (!take(in, '/'))
-            return true;
-    return false;
+    if (peek(in) == '/')
+        return false;
+    return take_name(in).size > 0 && in->next[-1] != '/' && !take(in, '/');
 }
 
 /* A type that is not a class's; or only the "L" and first name of one that is. */
@@ -195,7 +173,7 @@ bool cvet_check_signature(cvet_strict_checker *s, const uint8_t *at, cvet_signat
         return true;
     notes->signature_kinds |= 1U << kind & 7;
     cvet_bytes text = cvet_text(s->c.view, cvet_u2(at));
-    scanner in = {text.data, text.data + text.size, s->c.syntax.limit};
+    scanner in = {text.data, text.data + text.size, s->c.syntax.map};
     bool ok = kind == CVET_CLASS_SIGNATURE    ? take_class_signature(&in)
               : kind == CVET_METHOD_SIGNATURE ? take_method_signature(&in)
                                               : take_type(&in, false);

@@ -1,6 +1,6 @@
 #include "parser/utf8.h"
 
-#include "parser/byte_search.h"
+#include "parser/bytes.h"
 
 /* Decodes the sequence at the front of `text`. Returns its size, or 0 if it is malformed. */
 static size_t decode_sequence(cvet_bytes text, uint32_t *value)
@@ -41,11 +41,11 @@ uint32_t cvet_take_character(cvet_bytes *text)
 size_t cvet_find_bad_utf8(cvet_bytes text, bool allow_overlong)
 {
     size_t at = 0;
-    if (text.size == 0)
-        return 0;
-    while ((at += cvet_find_stop(cvet_slice(text, at, text.size), text.data + text.size,
-                                 CVET_STOP_UNUSUAL))
-           < text.size) {
+    while (at < text.size) {
+        if ((int8_t)text.data[at] > 0) {
+            at++;
+            continue;
+        }
         uint32_t value;
         size_t size = decode_sequence(cvet_slice(text, at, text.size), &value);
         if (size == 0 || size == 4 || text.data[at] == 0)

@@ -31,8 +31,9 @@ cvet_constant cvet_constant_at(const cvet_class *view, uint32_t index)
     constant.bytes = cvet_slice(view->bytes, entry->offset, entry->offset + size);
     if (constant.tag <= CVET_TAG_Double)
         return constant;
-    constant.first = constant.tag == CVET_TAG_MethodHandle ? entry->first >> 8 : entry->first;
-    constant.second = size > 2 ? entry->second : 0;
+    const uint8_t *body = constant.bytes.data;
+    constant.first = constant.tag == CVET_TAG_MethodHandle ? body[0] : cvet_u2(body);
+    constant.second = size > 2 ? cvet_u2(body + size - 2) : 0;
     return constant;
 }
 
@@ -66,10 +67,7 @@ cvet_reference cvet_reference_at(const cvet_class *view, uint32_t index)
 
 const cvet_attribute *cvet_find_attribute(cvet_attributes attributes, cvet_attribute_kind kind)
 {
-    for (size_t i = 0; i < attributes.count; i++)
-        if (attributes.items[i].kind == kind)
-            return &attributes.items[i];
-    return NULL;
+    return cvet_attribute_of(attributes, kind);
 }
 
 cvet_handler cvet_handler_at(const cvet_code *code, size_t index)

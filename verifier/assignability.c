@@ -163,6 +163,7 @@ static relation relate(const cvet_verifier *v, cvet_type *from, cvet_type *to)
 
 cvet_answer cvet_is_assignable_slowly(cvet_verifier *v, cvet_type from, cvet_type to)
 {
+    bool has_primitives = cvet_has_primitive_element(from);
     relation found = relate(v, &from, &to);
     if (found == ARRAY_TO_CLASS)
         return load_and_deny(v, to);
@@ -172,7 +173,12 @@ cvet_answer cvet_is_assignable_slowly(cvet_verifier *v, cvet_type from, cvet_typ
     if (from == v->this_type
         && (to == v->super_type || v->names.items[cvet_payload_of(to)].is_direct_interface))
         return CVET_YES;
-    return ask(v, (question){CVET_ASSUME_ASSIGNABLE, from, to, 0});
+    cvet_answer answer = ask(v, (question){CVET_ASSUME_ASSIGNABLE, from, to, 0});
+    if (CVET_UNLIKELY(has_primitives) && answer == CVET_YES)
+        cvet_warn(
+            v, NULL, CVET_RULE_LAX_CODE,
+            "an array of primitives stands for an interface other than Cloneable or Serializable");
+    return answer;
 }
 
 cvet_answer cvet_may_call_specially(cvet_verifier *v, cvet_type owner)

@@ -40,7 +40,8 @@ typedef struct {
 } cvet_fixed_frame;
 
 enum {
-    CVET_LOGGED_CHANGES = 64
+    CVET_LOGGED_CHANGES = 64,
+    CVET_NARROW_FRAME = 16, /* locals that are quicker to copy or compare than to keep track of */
 };
 
 /* The frame that instructions work on. It knows how its locals differ from those of the fixed frame
@@ -106,11 +107,15 @@ typedef struct {
 
     uint64_t work_left;
     size_t fault_count;
+    bool has_warned[CVET_RULE_COUNT];
     bool has_final_fault; /* one that the fall-back at version 50 does not undo */
     bool lacks_class;
     bool needs_hierarchy;
     cvet_status stop; /* anything but CVET_OK ends the whole class */
 } cvet_verifier;
+
+/* For a call that always gives false, where it pays that the compiler knows it. */
+#define CVET_FAIL(call) ((call), false)
 
 CVET_COLD bool cvet_refuse(cvet_verifier *v, cvet_limit limit, uint64_t value);
 
@@ -118,7 +123,7 @@ CVET_COLD bool cvet_refuse(cvet_verifier *v, cvet_limit limit, uint64_t value);
 static inline bool cvet_spend(cvet_verifier *v, size_t slot_operations)
 {
     if (CVET_UNLIKELY(slot_operations > v->work_left))
-        return cvet_refuse(v, CVET_LIMIT_work, v->limits.work);
+        return CVET_FAIL(cvet_refuse(v, CVET_LIMIT_work, v->limits.work));
     v->work_left -= slot_operations;
     return true;
 }
@@ -137,6 +142,10 @@ static inline void *cvet_hold(cvet_verifier *v, size_t size)
 /* The instruction at `pc`, in code that has been mapped. */
 static inline cvet_instruction cvet_instruction_at(const cvet_verifier *v, uint32_t pc)
 {
+    const uint8_t *code = v->method.code->bytes.data;
+    const cvet_opcode_info *info = &cvet_opcodes[code[pc]];
+    if (CVET_LIKELY(info->length > 0 && info->length <= v->method.code->bytes.size - pc))
+        return cvet_decode_regular(code, pc, code[pc], info->operands, info->length);
     cvet_instruction instruction = {0};
     bool decoded = cvet_decode_instruction(v->method.code->bytes, pc, &instruction);
     return decoded ? instruction : (cvet_instruction){.pc = pc, .length = 1};

@@ -31,15 +31,17 @@ bool cvet_apply_constant(cvet_verifier *v, uint32_t index)
 bool cvet_apply_new(cvet_verifier *v)
 {
     cvet_type object = cvet_make_type(CVET_UNINITIALIZED, v->pc);
-    if (v->infers) {
-        for (size_t slot = 0; slot < v->frame.depth; slot++)
-            if (v->frame.stack[slot] == object)
-                return cvet_reject_value(v, slot, CVET_RULE_UNINITIALIZED_USE,
-                                         "the object from the last run of this new is still on "
-                                         "the stack, uninitialized");
-        if (!cvet_replace_type(v, object, CVET_TOP))
-            return false;
+    for (size_t slot = 0; slot < v->frame.depth; slot++) {
+        if (CVET_LIKELY(v->frame.stack[slot] != object))
+            continue;
+        const char *message =
+            "the object from the last run of this new is still on the stack, uninitialized";
+        if (v->infers)
+            return cvet_reject_value(v, slot, CVET_RULE_UNINITIALIZED_USE, "%s", message);
+        cvet_warn(v, NULL, CVET_RULE_LAX_CODE, message);
     }
+    if (!cvet_spend(v, v->frame.depth) || (v->infers && !cvet_replace_type(v, object, CVET_TOP)))
+        return false;
     return cvet_push(v, object);
 }
 
@@ -94,7 +96,10 @@ bool cvet_reject_return(cvet_verifier *v)
  */
 bool cvet_return_unconstructed(cvet_verifier *v)
 {
-    return !cvet_is_constructor_name(cvet_text(v->view, v->method.member->name_index))
-           || cvet_reject(v, CVET_RULE_CONSTRUCTOR_INCOMPLETE,
-                          "the constructor can return here before super() or this() has finished");
+    if (cvet_is_constructor_name(cvet_text(v->view, v->method.member->name_index)))
+        return cvet_reject(v, CVET_RULE_CONSTRUCTOR_INCOMPLETE,
+                           "the constructor can return here before super() or this() has finished");
+    cvet_warn(v, NULL, CVET_RULE_LAX_CODE,
+              "the method returns while its frame has an uninitialized this");
+    return true;
 }

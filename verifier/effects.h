@@ -36,7 +36,7 @@ CVET_INLINE bool cvet_check_local(cvet_verifier *v, size_t slot, cvet_type expec
     const cvet_type *local = &v->frame.locals[slot];
     return CVET_LIKELY(local[0] == expected
                        && (!cvet_is_wide(expected) || local[1] == expected + 1))
-           || cvet_reject_local(v, slot, expected, NULL);
+           || CVET_FAIL(cvet_reject_local(v, slot, expected, NULL));
 }
 
 CVET_INLINE bool cvet_apply_load(cvet_verifier *v, size_t slot, char letter)
@@ -46,7 +46,7 @@ CVET_INLINE bool cvet_apply_load(cvet_verifier *v, size_t slot, char letter)
                && cvet_push(v, cvet_type_of_letter(letter));
     cvet_type type = v->frame.locals[slot];
     if (CVET_UNLIKELY(!cvet_is_any_reference(type)))
-        return cvet_reject_local(v, slot, CVET_TOP, "a reference");
+        return CVET_FAIL(cvet_reject_local(v, slot, CVET_TOP, "a reference"));
     return cvet_push(v, type);
 }
 
@@ -57,7 +57,7 @@ CVET_INLINE bool cvet_apply_store(cvet_verifier *v, size_t slot, char letter)
         return false;
     if (letter == 'A' && CVET_UNLIKELY(!cvet_is_object(type))) {
         if (!cvet_is_uninitialized(type) && cvet_kind_of(type) != CVET_RETURN_ADDRESS)
-            return cvet_reject_operand(v, v->frame.depth, CVET_TOP, "a reference");
+            return CVET_FAIL(cvet_reject_operand(v, v->frame.depth, CVET_TOP, "a reference"));
         v->frame.may_hold_uninitialized = true;
     }
     cvet_set_local(&v->frame, slot, type);
@@ -90,10 +90,10 @@ CVET_INLINE bool cvet_check_group(cvet_verifier *v, size_t start, size_t size)
 {
     const cvet_type *group = &v->frame.stack[start];
     if (CVET_UNLIKELY(cvet_is_half(group[0])))
-        return cvet_reject_shuffle(v, start);
+        return CVET_FAIL(cvet_reject_shuffle(v, start));
     for (size_t i = 0; i < size; i++)
         if (CVET_UNLIKELY(group[i] == CVET_TOP) && !v->infers)
-            return cvet_reject_operand(v, start + i, CVET_TOP, "a value");
+            return CVET_FAIL(cvet_reject_operand(v, start + i, CVET_TOP, "a value"));
     return true;
 }
 
@@ -102,13 +102,13 @@ CVET_INLINE bool cvet_apply_shuffle(cvet_verifier *v, const cvet_opcode_info *in
     cvet_shuffle shuffle = cvet_shuffle_of(info);
     size_t depth = v->frame.depth;
     if (CVET_UNLIKELY(depth < shuffle.under + shuffle.top))
-        return cvet_reject_underflow(v, shuffle.under + shuffle.top);
+        return CVET_FAIL(cvet_reject_underflow(v, shuffle.under + shuffle.top));
     size_t top_start = depth - shuffle.top;
     if (!cvet_check_group(v, top_start, shuffle.top)
         || (shuffle.under && !cvet_check_group(v, top_start - shuffle.under, shuffle.under)))
         return false;
     if (shuffle.duplicates && CVET_UNLIKELY(depth + shuffle.top > v->method.max_stack))
-        return cvet_reject_overflow(v, shuffle.top);
+        return CVET_FAIL(cvet_reject_overflow(v, shuffle.top));
     v->frame.depth = cvet_shuffle_slots(shuffle, v->frame.stack, depth);
     return true;
 }
@@ -122,7 +122,7 @@ CVET_INLINE bool cvet_apply_identity(cvet_verifier *v, uint8_t opcode, const cve
             return false;
         if (CVET_UNLIKELY(!cvet_is_object(type))
             && (!cvet_is_uninitialized(type) || (v->infers && opcode < CVET_OP_ifnull)))
-            return cvet_reject_operand(v, v->frame.depth, CVET_TOP, "an object");
+            return CVET_FAIL(cvet_reject_operand(v, v->frame.depth, CVET_TOP, "an object"));
     }
     return true;
 }
@@ -138,7 +138,7 @@ CVET_INLINE bool cvet_apply_return(cvet_verifier *v, char letter)
     cvet_type result = v->method.result;
     if (CVET_UNLIKELY(letter == 'A' ? cvet_kind_of(result) != CVET_REFERENCE
                                     : result != cvet_type_of_letter(letter ? letter : 'V')))
-        return cvet_reject_return(v);
+        return CVET_FAIL(cvet_reject_return(v));
     if (letter)
         return cvet_pop(v, letter == 'A' ? result : cvet_type_of_letter(letter));
     return CVET_LIKELY(!v->frame.this_is_uninitialized) || cvet_return_unconstructed(v);
@@ -187,7 +187,7 @@ CVET_INLINE bool cvet_apply(cvet_verifier *v, const cvet_instruction *instructio
         return cvet_push(v, cvet_make_type(CVET_RETURN_ADDRESS, instruction->pc + operand));
     case CVET_EFFECT_LEAVE_SUBROUTINE:
         return cvet_kind_of(v->frame.locals[operand]) == CVET_RETURN_ADDRESS
-               || cvet_reject_local(v, operand, CVET_TOP, "a return address");
+               || CVET_FAIL(cvet_reject_local(v, operand, CVET_TOP, "a return address"));
     default:
         return cvet_apply_plain(v, info);
     }

@@ -266,6 +266,20 @@ bool cvet_reject_arrival(cvet_verifier *v, const cvet_fixed_frame *arriving,
     return false;
 }
 
+void cvet_warn(cvet_verifier *v, const uint8_t *at, cvet_rule rule, const char *message)
+{
+    if (v->has_warned[rule])
+        return;
+    v->has_warned[rule] = true;
+    size_t fault_count = v->fault_count;
+    cvet_explanation *explanation;
+    if (at)
+        add_fault(v, at, rule, message, &explanation);
+    else
+        add_fault_at_pc(v, rule, message, CVET_NO_SLOT, &explanation);
+    v->fault_count = fault_count;
+}
+
 bool cvet_reject_dependency(cvet_verifier *v, cvet_bytes name, const cvet_finding *fault)
 {
     bool is_refusal = fault->rule == CVET_RULE_LIMIT_EXCEEDED;

@@ -1,4 +1,4 @@
-/* Reporting a fault at the verifier's current pc. Every function returns false. */
+/* Reporting a fault at the verifier's current pc. Each `reject` function returns false. */
 #ifndef CVET_VERIFIER_FAULT_H
 #define CVET_VERIFIER_FAULT_H
 
@@ -42,6 +42,10 @@ typedef enum {
 CVET_COLD bool cvet_reject_arrival(cvet_verifier *v, const cvet_fixed_frame *arriving,
                                    const cvet_fixed_frame *target, uint32_t target_pc,
                                    cvet_difference difference, size_t slot);
+
+/* What the JVMS forbids and HotSpot tolerates: at `at` in the file or, if that is NULL, in the
+ * current instruction. Only a class's first of each rule is reported. */
+CVET_COLD void cvet_warn(cvet_verifier *v, const uint8_t *at, cvet_rule rule, const char *message);
 
 CVET_COLD bool cvet_reject_dependency(cvet_verifier *v, cvet_bytes name, const cvet_finding *fault);
 

@@ -6,96 +6,103 @@ bool cvet_allocate_frame(cvet_verifier *v)
 {
     size_t max_locals = 0;
     size_t max_stack = 0;
+    size_t max_code = 0;
     for (size_t i = 0; i < v->view->methods.count; i++) {
         const cvet_code *code = v->view->methods.items[i].code;
-        if (code && code->max_locals > max_locals)
-            max_locals = code->max_locals;
-        if (code && code->max_stack > max_stack)
-            max_stack = code->max_stack;
+        if (!code)
+            continue;
+        max_locals = code->max_locals > max_locals ? code->max_locals : max_locals;
+        max_stack = code->max_stack > max_stack ? code->max_stack : max_stack;
+        max_code = code->bytes.size > max_code ? code->bytes.size : max_code;
     }
-    v->frame.locals = CVET_NEW_ZEROED(v->arena, cvet_type, max_locals);
+    v->frame.locals = CVET_NEW_ZEROED(v->arena, cvet_type, max_locals + CVET_NARROW_FRAME);
     v->frame.stack = CVET_NEW(v->arena, cvet_type, max_stack + 1);
-    return v->frame.locals && v->frame.stack;
+    v->method.marks = CVET_NEW(v->arena, uint8_t, max_code + 1);
+    v->method.depth_at = CVET_NEW(v->arena, uint16_t, max_code);
+    return v->frame.locals && v->frame.stack && v->method.marks && v->method.depth_at;
 }
 
-/* Frames are small, so a loop beats a call to memcpy. */
-CVET_INLINE void copy_types(cvet_type *to, const cvet_type *from, size_t start, size_t end)
+static void copy_types(cvet_type *to, const cvet_type *from, size_t count)
 {
-    for (size_t i = start; i < end; i++)
-        to[i] = from[i];
+    if (count > 0)
+        memcpy(to, from, count * sizeof *to);
 }
 
-/* Undoes the logged changes, and all of the base from slot `kept` on. */
-static size_t keep_base(cvet_frame *frame, size_t kept)
+/* Makes top of the locals from `kept` on, gives the others their base's types again, and returns
+ * the work that this took. */
+CVET_INLINE size_t keep_base(cvet_frame *frame, size_t kept)
 {
-    size_t end = frame->base_count;
-    if (frame->change_count > CVET_LOGGED_CHANGES) {
-        end = frame->local_count;
-    } else {
+    if (kept == 0 && frame->local_count <= CVET_NARROW_FRAME) {
+        memset(frame->locals, CVET_TOP, CVET_NARROW_FRAME * sizeof(cvet_type));
+        return 1;
+    }
+    size_t end = frame->local_count;
+    if (frame->change_count <= CVET_LOGGED_CHANGES) {
+        end = frame->base_count;
         for (size_t i = 0; i < frame->change_count; i++) {
             size_t slot = frame->changed_slots[i];
             frame->locals[slot] = slot < kept ? frame->base[slot] : CVET_TOP;
         }
     }
-    for (size_t slot = kept; slot < end; slot++)
-        frame->locals[slot] = CVET_TOP;
-    return end - kept;
+    memset(frame->locals + kept, CVET_TOP, (end - kept) * sizeof(cvet_type));
+    return end - kept + (frame->change_count > 0);
 }
 
 bool cvet_take_frame(cvet_verifier *v, const cvet_fixed_frame *fixed)
 {
     cvet_frame *frame = &v->frame;
+    size_t count = fixed->local_count;
     size_t kept = 0;
-    if (cvet_derives_from(frame, fixed))
-        kept = frame->base_count < fixed->local_count ? frame->base_count : fixed->local_count;
-    size_t work = keep_base(frame, kept) + fixed->local_count - kept;
-    copy_types(frame->locals, fixed->locals, kept, fixed->local_count);
-    copy_types(frame->stack, fixed->stack, 0, fixed->depth);
-    frame->version += work + frame->change_count > 0
-                      || frame->this_is_uninitialized != fixed->this_is_uninitialized;
+    if (count > CVET_NARROW_FRAME && cvet_derives_from(frame, fixed))
+        kept = frame->base_count < count ? frame->base_count : count;
+    size_t work = keep_base(frame, kept) + count - kept;
+    copy_types(frame->locals + kept, fixed->locals + kept, count - kept);
+    copy_types(frame->stack, fixed->stack, fixed->depth);
+    frame->version += work > 0 || frame->this_is_uninitialized != fixed->this_is_uninitialized;
     frame->depth = fixed->depth;
     frame->base = fixed->locals;
-    frame->local_count = frame->base_count = fixed->local_count;
+    frame->local_count = frame->base_count = count;
     frame->change_count = 0;
     frame->this_is_uninitialized = fixed->this_is_uninitialized;
     frame->may_hold_uninitialized = fixed->may_hold_uninitialized;
     return cvet_spend(v, work + fixed->depth);
 }
 
-bool cvet_enter_method(cvet_verifier *v, cvet_fixed_frame *first)
+bool cvet_enter_method(cvet_verifier *v)
 {
     const cvet_member *method = v->method.member;
     const cvet_signature *signature = cvet_signature_at(v, method->descriptor_index);
-    cvet_type *locals =
-        signature ? CVET_NEW(v->scratch, cvet_type, signature->slot_count + 1) : NULL;
-    if (!locals)
+    cvet_frame *frame = &v->frame;
+    if (!signature || !cvet_spend(v, keep_base(frame, 0)))
         return false;
     bool constructs = cvet_is_constructor_name(cvet_text(v->view, method->name_index))
                       && v->this_type != CVET_OBJECT;
-    uint32_t count = cvet_effective_flags(v->view, method) & CVET_ACC_STATIC ? 0 : 1;
-    locals[0] = constructs ? CVET_UNINITIALIZED_THIS : v->this_type;
-    copy_types(locals + count, signature->slots, 0, signature->slot_count);
-    *first = (cvet_fixed_frame){.locals = locals,
-                                .local_count = count + signature->slot_count,
-                                .this_is_uninitialized = constructs,
-                                .may_hold_uninitialized = constructs};
+    size_t receivers = cvet_effective_flags(v->view, method) & CVET_ACC_STATIC ? 0 : 1;
+    frame->locals[0] = !receivers ? CVET_TOP : constructs ? CVET_UNINITIALIZED_THIS : v->this_type;
+    memcpy(frame->locals + receivers, signature->slots, signature->slot_count * sizeof(cvet_type));
+    frame->depth = 0;
+    frame->local_count = receivers + signature->slot_count;
+    frame->this_is_uninitialized = frame->may_hold_uninitialized = constructs;
+    /* It derives from no fixed frame, but what is stored past the parameters is still logged. */
+    frame->base = NULL;
+    frame->base_count = frame->local_count;
+    frame->change_count = 0;
     v->method.result = signature->result;
-    v->frame.base = NULL; /* the last method's, whose address may be used again */
-    return cvet_take_frame(v, first);
+    return true;
 }
 
 static const cvet_type *hold_copy(cvet_verifier *v, const cvet_type *types, size_t count)
 {
     cvet_type *copy = cvet_hold(v, count * sizeof *types);
     if (copy)
-        copy_types(copy, types, 0, count);
+        copy_types(copy, types, count);
     return copy;
 }
 
 bool cvet_fix_frame(cvet_verifier *v, cvet_fixed_frame *fixed)
 {
     cvet_frame *frame = &v->frame;
-    if (frame->change_count > 0) {
+    if (frame->change_count > 0 || !frame->base) {
         const cvet_type *copy = hold_copy(v, frame->locals, frame->local_count);
         if (!copy)
             return false;

@@ -5,11 +5,11 @@
 #include "verifier/assignability.h"
 #include "verifier/fault.h"
 
-/* Sizes the frame for every method of the class. */
+/* Sizes the frame, and the arrays by pc, for every method of the class. */
 bool cvet_allocate_frame(cvet_verifier *v);
 
-/* Makes the frame the method's first one, which it also gives as a fixed frame. */
-bool cvet_enter_method(cvet_verifier *v, cvet_fixed_frame *first);
+/* Makes the frame the method's first one. */
+bool cvet_enter_method(cvet_verifier *v);
 
 bool cvet_take_frame(cvet_verifier *v, const cvet_fixed_frame *fixed);
 
@@ -54,7 +54,7 @@ CVET_INLINE bool cvet_push(cvet_verifier *v, cvet_type type)
     size_t size = cvet_is_wide(type) ? 2 : 1;
     size_t depth = v->frame.depth;
     if (CVET_UNLIKELY(depth + size > v->method.max_stack))
-        return cvet_reject_overflow(v, size);
+        return CVET_FAIL(cvet_reject_overflow(v, size));
     v->frame.stack[depth] = type;
     v->frame.stack[depth + 1] = type + 1; /* the stack has a spare slot */
     v->frame.depth = depth + size;
@@ -64,10 +64,8 @@ CVET_INLINE bool cvet_push(cvet_verifier *v, cvet_type type)
 /* Pops one slot of any type. It is then at stack[depth]. */
 CVET_INLINE bool cvet_pop_slot(cvet_verifier *v, cvet_type *type)
 {
-    if (CVET_UNLIKELY(v->frame.depth == 0)) {
-        cvet_reject_underflow(v, 1);
-        return false;
-    }
+    if (CVET_UNLIKELY(v->frame.depth == 0))
+        return CVET_FAIL(cvet_reject_underflow(v, 1));
     *type = v->frame.stack[--v->frame.depth];
     return true;
 }
@@ -76,7 +74,7 @@ CVET_INLINE bool cvet_check_operand(cvet_verifier *v, size_t slot, cvet_type exp
 {
     cvet_answer answer = cvet_is_assignable(v, v->frame.stack[slot], expected);
     return CVET_LIKELY(answer == CVET_YES)
-           || (answer == CVET_NO && cvet_reject_operand(v, slot, expected, NULL));
+           || (answer == CVET_NO && CVET_FAIL(cvet_reject_operand(v, slot, expected, NULL)));
 }
 
 /* Pops a value of the expected type. Halves are paired on a stack, so one check covers both. */
@@ -89,7 +87,7 @@ CVET_INLINE bool cvet_pop(cvet_verifier *v, cvet_type expected)
         return cvet_check_operand(v, v->frame.depth, expected);
     bool is_wide = cvet_is_wide(expected);
     if (CVET_UNLIKELY(found != expected + is_wide))
-        return cvet_reject_operand(v, v->frame.depth, expected, NULL);
+        return CVET_FAIL(cvet_reject_operand(v, v->frame.depth, expected, NULL));
     v->frame.depth -= is_wide;
     return true;
 }

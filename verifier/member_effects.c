@@ -26,12 +26,12 @@ CVET_INLINE bool check_access(cvet_verifier *v, uint32_t reference, cvet_type ow
     cvet_answer answer = cvet_may_access(v, reference, owner, receiver);
     return CVET_LIKELY(answer == CVET_YES)
            || (answer == CVET_NO
-               && cvet_reject_value(v, v->frame.depth, CVET_RULE_PROTECTED_ACCESS,
-                                    "%s is protected and in another package, so it can be used "
-                                    "only on %s, but the value is %s",
-                                    cvet_describe_instruction(v),
-                                    cvet_describe_value(v, v->this_type, CVET_SIMPLE),
-                                    cvet_describe_value(v, receiver, CVET_SIMPLE)));
+               && CVET_FAIL(cvet_reject_value(
+                   v, v->frame.depth, CVET_RULE_PROTECTED_ACCESS,
+                   "%s is protected and in another package, so it can be used "
+                   "only on %s, but the value is %s",
+                   cvet_describe_instruction(v), cvet_describe_value(v, v->this_type, CVET_SIMPLE),
+                   cvet_describe_value(v, receiver, CVET_SIMPLE))));
 }
 
 /* Leaves the answer in the reference's memo. */
@@ -62,8 +62,9 @@ static bool pop_field_receiver(cvet_verifier *v, uint8_t opcode, uint32_t refere
     if (!owner || !cvet_pop_slot(v, &receiver))
         return false;
     if (CVET_UNLIKELY(cvet_dimensions_of(owner) > 0) && !v->infers)
-        return cvet_reject_code(v, CVET_RULE_CONSTANT_KIND, "%s names a field of an array",
-                                cvet_describe_instruction(v));
+        return CVET_FAIL(cvet_reject_code(v, CVET_RULE_CONSTANT_KIND,
+                                          "%s names a field of an array",
+                                          cvet_describe_instruction(v)));
     /* A constructor may set the class's own fields before it calls super(). */
     if (receiver == CVET_UNINITIALIZED_THIS && opcode == CVET_OP_putfield
         && owner == v->this_type) {
@@ -123,10 +124,11 @@ bool cvet_apply_field(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 static bool construct_this(cvet_verifier *v, cvet_type owner)
 {
     if (owner != v->this_type && owner != v->super_type)
-        return cvet_reject_value(v, v->frame.depth, CVET_RULE_CONSTRUCTOR_CALL,
-                                 "'this' needs a constructor of %s or of its superclass, but the "
-                                 "call is to %s",
-                                 spell(v, v->this_type), cvet_describe_instruction(v));
+        return CVET_FAIL(
+            cvet_reject_value(v, v->frame.depth, CVET_RULE_CONSTRUCTOR_CALL,
+                              "'this' needs a constructor of %s or of its superclass, but the "
+                              "call is to %s",
+                              spell(v, v->this_type), cvet_describe_instruction(v)));
     v->frame.this_is_uninitialized = false;
     v->frame.version++;
     return cvet_replace_type(v, CVET_UNINITIALIZED_THIS, v->this_type);
@@ -138,20 +140,20 @@ static bool construct(cvet_verifier *v, uint32_t reference, cvet_type owner, cve
     if (object == CVET_UNINITIALIZED_THIS)
         return construct_this(v, owner);
     if (cvet_kind_of(object) != CVET_UNINITIALIZED)
-        return cvet_reject_value(v, slot, CVET_RULE_CONSTRUCTOR_CALL,
-                                 "%s needs an uninitialized object, but the value is %s",
-                                 cvet_describe_instruction(v),
-                                 cvet_describe_value(v, object, CVET_SIMPLE));
+        return CVET_FAIL(cvet_reject_value(v, slot, CVET_RULE_CONSTRUCTOR_CALL,
+                                           "%s needs an uninitialized object, but the value is %s",
+                                           cvet_describe_instruction(v),
+                                           cvet_describe_value(v, object, CVET_SIMPLE)));
     /* A frame can name a `new` that has not been checked yet. */
     uint32_t class_index = cvet_u2(v->method.code->bytes.data + cvet_payload_of(object) + 1);
     bool names_class = cvet_tag_at(v->view, class_index) == CVET_TAG_Class;
     cvet_type created = names_class ? cvet_class_type(v, class_index) : CVET_VOID;
     if (created != owner)
         return created
-               && cvet_reject_value(v, slot, CVET_RULE_CONSTRUCTOR_CALL,
-                                    "%s is called on %s, which is of another class",
-                                    cvet_describe_instruction(v),
-                                    cvet_describe_value(v, object, CVET_SIMPLE));
+               && CVET_FAIL(cvet_reject_value(v, slot, CVET_RULE_CONSTRUCTOR_CALL,
+                                              "%s is called on %s, which is of another class",
+                                              cvet_describe_instruction(v),
+                                              cvet_describe_value(v, object, CVET_SIMPLE)));
     return check_access(v, reference, owner, owner) && cvet_replace_type(v, object, owner);
 }
 
@@ -161,11 +163,11 @@ bool cvet_check_special_owner(cvet_verifier *v, uint32_t reference)
     cvet_answer answer = owner ? cvet_may_call_specially(v, owner) : CVET_FAILED;
     return answer == CVET_YES
            || (answer == CVET_NO
-               && cvet_reject_code(v, CVET_RULE_INVOKESPECIAL_CLASS,
-                                   "invokespecial calls %s, but %s is not %s or a superclass%s",
-                                   cvet_describe_instruction(v), spell(v, owner),
-                                   spell(v, v->this_type),
-                                   v->infers ? "" : " or direct superinterface"));
+               && CVET_FAIL(cvet_reject_code(
+                   v, CVET_RULE_INVOKESPECIAL_CLASS,
+                   "invokespecial calls %s, but %s is not %s or a superclass%s",
+                   cvet_describe_instruction(v), spell(v, owner), spell(v, v->this_type),
+                   v->infers ? "" : " or direct superinterface")));
 }
 
 static bool pop_receiver(cvet_verifier *v, uint8_t opcode, uint32_t reference)
@@ -192,10 +194,11 @@ bool cvet_apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference)
     bool has_receiver = opcode != CVET_OP_invokestatic && opcode != CVET_OP_invokedynamic;
     size_t count = signature->slot_count;
     if (CVET_UNLIKELY(count + has_receiver > v->frame.depth))
-        return cvet_reject_underflow(v, count + has_receiver);
+        return CVET_FAIL(cvet_reject_underflow(v, count + has_receiver));
     if (CVET_UNLIKELY(signature->value_count + has_receiver > MOST_INFERRED_ARGUMENTS) && v->infers)
-        return cvet_reject_code(v, CVET_RULE_INVOKE_OPERANDS,
-                                "HotSpot's type inference rejects a call with over 255 arguments");
+        return CVET_FAIL(
+            cvet_reject_code(v, CVET_RULE_INVOKE_OPERANDS,
+                             "HotSpot's type inference rejects a call with over 255 arguments"));
     size_t first = v->frame.depth -= count;
     return check_going_down(v, first, signature->slots, count)
            && (!has_receiver || pop_receiver(v, opcode, reference))

@@ -1,7 +1,5 @@
 #include "verifier/pool_types.h"
 
-#include "parser/byte_search.h"
-
 static const cvet_class_name known_names[CVET_KNOWN_NAME_COUNT] = {
 #define X(id, name) [CVET_NAME_##id] = {{(const uint8_t *)(name), sizeof(name) - 1}, false},
     CVET_KNOWN_CLASSES(X)
@@ -11,7 +9,7 @@ static const cvet_class_name known_names[CVET_KNOWN_NAME_COUNT] = {
 bool cvet_start_types(cvet_verifier *v)
 {
     const cvet_class *view = v->view;
-    size_t likely_names = view->pool_count / 6U;
+    size_t likely_names = view->pool_count / 4U;
     v->memos = CVET_NEW_ZEROED(v->arena, cvet_pool_memo, view->pool_count);
     if (!v->memos || !CVET_RESERVE(v->arena, &v->names, CVET_KNOWN_NAME_COUNT + likely_names)
         || !cvet_index_set_reserve(v->arena, &v->name_set, likely_names))
@@ -81,8 +79,7 @@ CVET_INLINE cvet_type take_type(cvet_verifier *v, cvet_bytes *text)
     *text = cvet_slice(*text, dimensions + 1, text->size);
     if (letter != 'L')
         return dimensions ? cvet_primitive_array(letter, dimensions) : cvet_type_of_letter(letter);
-    const uint8_t *limit = v->view->bytes.data + v->view->bytes.size;
-    size_t size = cvet_find_stop(*text, limit, CVET_STOP_SEMICOLON);
+    size_t size = cvet_find_stop(&v->view->pool->text_map, *text, CVET_STOP_CLASS_NAME);
     cvet_type element = cvet_intern_class(v, cvet_slice(*text, 0, size));
     *text = cvet_slice(*text, size + 1, text->size);
     return element ? cvet_array_of(element, dimensions) : CVET_TOP;

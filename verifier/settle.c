@@ -129,6 +129,12 @@ cvet_status cvet_find_common_superclass(cvet_inquiry *inquiry, cvet_bytes first,
     if (status > CVET_INCOMPLETE || (a && is_interface(a)))
         return status;
     status = load(inquiry, second, &b);
+    /* Had the missing class been an interface, the other would not have been loaded. */
+    if (!a && inquiry->fault) {
+        *inquiry = (cvet_inquiry){.hierarchy = inquiry->hierarchy, .steps = inquiry->steps};
+        *common = first;
+        return CVET_INCOMPLETE;
+    }
     if (status > CVET_INCOMPLETE)
         return status;
     if (b && is_interface(b))

@@ -13,6 +13,7 @@ enum {
 
     ITEM_OBJECT = 7,
     ITEM_UNINITIALIZED = 8,
+    MOST_APPENDED = 3,
     SPARE_LOCALS = 8,
     NOWHERE = INT32_MAX,
 };
@@ -26,6 +27,7 @@ typedef struct {
     uint32_t local_count;   /* in the latest frame */
     uint32_t written, room; /* slots of the array that some frame uses, and that it has */
     uint32_t first_uninitialized_this, first_uninitialized; /* slots, or NOWHERE */
+    bool has_read_uninitialized;
 } map_decoder;
 
 static bool reject_end(const map_decoder *d)
@@ -34,43 +36,64 @@ static bool reject_end(const map_decoder *d)
                              "StackMapTable ends inside a frame");
 }
 
-static bool read_type_with_operand(map_decoder *d, uint8_t tag, cvet_type *type)
+CVET_COLD static bool reject_type(map_decoder *d, cvet_reader reader)
 {
-    cvet_verifier *v = d->v;
-    const uint8_t *at = d->reader.next;
-    uint16_t operand;
-    if (tag > ITEM_UNINITIALIZED)
-        return cvet_reject_entry(v, at - 1, CVET_RULE_FRAME_FORMAT,
-                                 "a frame has a type with the unknown tag %u", tag);
-    if (!cvet_read_u2(&d->reader, &operand))
+    const uint8_t *at = reader.next;
+    if (reader.left > 0 && at[0] > ITEM_UNINITIALIZED)
+        return cvet_reject_entry(d->v, at, CVET_RULE_FRAME_FORMAT,
+                                 "a frame has a type with the unknown tag %u", at[0]);
+    if (reader.left < 3)
         return reject_end(d);
-    if (tag == ITEM_OBJECT) {
-        if (cvet_tag_at(v->view, operand) != CVET_TAG_Class)
-            return cvet_reject_entry(v, at, CVET_RULE_FRAME_FORMAT,
-                                     "a frame names #%u as a class, but it is not one", operand);
-        return (*type = cvet_class_type(v, operand));
-    }
-    *type = cvet_make_type(CVET_UNINITIALIZED, operand);
-    return (cvet_is_instruction_start(v, operand)
-            && v->method.code->bytes.data[operand] == CVET_OP_new)
-           || cvet_reject_entry(v, at, CVET_RULE_FRAME_UNINITIALIZED,
-                                "a frame has an object made at pc %u, but no new is there",
-                                operand);
+    if (at[0] == ITEM_OBJECT)
+        return cvet_reject_entry(d->v, at + 1, CVET_RULE_FRAME_FORMAT,
+                                 "a frame names #%u as a class, but it is not one",
+                                 cvet_u2(at + 1));
+    return cvet_reject_entry(d->v, at + 1, CVET_RULE_FRAME_UNINITIALIZED,
+                             "a frame has an object made at pc %u, but no new is there",
+                             cvet_u2(at + 1));
 }
 
-CVET_INLINE bool read_type(map_decoder *d, cvet_type *type)
+/* Reads `values` types into twice as many slots at most, and sets how many they took. */
+static bool read_types(map_decoder *d, uint32_t values, cvet_type *slots, uint32_t *count)
 {
     static const uint8_t plain_types[] = {
         CVET_TOP, CVET_INT, CVET_FLOAT, CVET_DOUBLE, CVET_LONG, CVET_NULL, CVET_UNINITIALIZED_THIS,
     };
-    uint8_t tag;
-    *type = CVET_TOP;
-    if (!cvet_read_u1(&d->reader, &tag))
-        return reject_end(d);
-    if (tag >= ITEM_OBJECT)
-        return read_type_with_operand(d, tag, type);
-    *type = plain_types[tag];
+    cvet_verifier *v = d->v;
+    cvet_reader reader = d->reader;
+    cvet_type *next = slots;
+    for (; values > 0; values--) {
+        cvet_reader start = reader;
+        uint8_t tag;
+        uint16_t operand = 0;
+        if (!cvet_read_u1(&reader, &tag)
+            || (tag >= ITEM_OBJECT && !cvet_read_u2(&reader, &operand)))
+            return reject_type(d, start);
+        if (tag < ITEM_OBJECT) {
+            next[0] = plain_types[tag];
+            next[1] = next[0] + 1;
+            d->has_read_uninitialized |= next[0] == CVET_UNINITIALIZED_THIS;
+            next += cvet_is_wide(next[0]) ? 2 : 1;
+        } else if (tag == ITEM_OBJECT && cvet_tag_at(v->view, operand) == CVET_TAG_Class) {
+            if (!(*next++ = cvet_class_type(v, operand)))
+                return false;
+        } else if (tag == ITEM_UNINITIALIZED && cvet_is_instruction_start(v, operand)
+                   && v->method.code->bytes.data[operand] == CVET_OP_new) {
+            *next++ = cvet_make_type(CVET_UNINITIALIZED, operand);
+            d->has_read_uninitialized = true;
+        } else {
+            return reject_type(d, start);
+        }
+    }
+    d->reader = reader;
+    *count = (uint32_t)(next - slots);
     return true;
+}
+
+/* A count that the remaining bytes cannot hold must not size an allocation. */
+static uint32_t room_for(const map_decoder *d, uint32_t values)
+{
+    return 2 * (values < d->reader.left ? values : (uint32_t)d->reader.left);
 }
 
 static bool check_size(const map_decoder *d, uint32_t slots, size_t most, const char *limit)
@@ -86,38 +109,39 @@ static bool unshare_locals(map_decoder *d, const cvet_type *from, uint32_t more)
     d->room = d->local_count + d->local_count / 4 + more + SPARE_LOCALS;
     d->written = d->local_count;
     d->locals = cvet_hold(d->v, d->room * sizeof(cvet_type));
-    for (uint32_t i = 0; d->locals && i < d->local_count; i++)
-        d->locals[i] = from[i];
-    return d->locals;
+    return d->locals && memcpy(d->locals, from, d->local_count * sizeof(cvet_type));
 }
 
-CVET_INLINE bool append_slot(map_decoder *d, cvet_type type)
+/* Makes the `count` slots after the latest frame's locals part of them. */
+static bool extend_locals(map_decoder *d, uint32_t count)
 {
-    uint32_t slot = d->local_count;
-    if ((slot < d->written ? d->locals[slot] != type : slot == d->room)
-        && !unshare_locals(d, d->locals, 0))
-        return false;
-    d->locals[slot] = type;
-    d->local_count++;
-    d->written += slot == d->written;
-    if (CVET_UNLIKELY(cvet_is_uninitialized(type))) {
-        if (slot < d->first_uninitialized)
+    uint32_t end = d->local_count + count;
+    for (uint32_t slot = end; d->has_read_uninitialized && slot-- > d->local_count;) {
+        if (cvet_is_uninitialized(d->locals[slot]) && slot < d->first_uninitialized)
             d->first_uninitialized = slot;
-        if (type == CVET_UNINITIALIZED_THIS && slot < d->first_uninitialized_this)
+        if (d->locals[slot] == CVET_UNINITIALIZED_THIS && slot < d->first_uninitialized_this)
             d->first_uninitialized_this = slot;
     }
-    return true;
+    d->has_read_uninitialized = false;
+    d->local_count = end;
+    d->written = end > d->written ? end : d->written;
+    return check_size(d, end, d->v->method.code->max_locals, "max_locals");
 }
 
 static bool append_locals(map_decoder *d, uint32_t values)
 {
-    for (uint32_t i = 0; i < values; i++) {
-        cvet_type type;
-        if (!read_type(d, &type) || !append_slot(d, type)
-            || (cvet_is_wide(type) && !append_slot(d, type + 1)))
-            return false;
-    }
-    return check_size(d, d->local_count, d->v->method.code->max_locals, "max_locals");
+    cvet_type added[2 * MOST_APPENDED];
+    uint32_t count = 0;
+    if (!read_types(d, values, added, &count))
+        return false;
+    bool fits = d->local_count + count <= d->room;
+    for (uint32_t i = 0; i < count && d->local_count + i < d->written; i++)
+        fits &= d->locals[d->local_count + i] == added[i];
+    if (!fits && !unshare_locals(d, d->locals, 0))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        d->locals[d->local_count + i] = added[i];
+    return extend_locals(d, count);
 }
 
 static void keep_locals(map_decoder *d, uint32_t count)
@@ -147,29 +171,23 @@ static bool read_stack(map_decoder *d, uint32_t values, cvet_fixed_frame *frame)
 {
     if (values == 0)
         return true;
-    size_t readable = values < d->reader.left ? values : d->reader.left;
-    cvet_type *stack = cvet_hold(d->v, 2 * readable * sizeof(cvet_type));
+    cvet_type *stack = cvet_hold(d->v, room_for(d, values) * sizeof(cvet_type));
     frame->stack = stack;
-    for (uint32_t i = 0; i < values; i++) {
-        cvet_type type;
-        if (!stack || !read_type(d, &type))
-            return false;
-        stack[frame->depth++] = type;
-        if (cvet_is_wide(type))
-            stack[frame->depth++] = type + 1;
-    }
-    return check_size(d, frame->depth, d->v->method.max_stack, "max_stack");
+    return stack && read_types(d, values, stack, &frame->depth)
+           && check_size(d, frame->depth, d->v->method.max_stack, "max_stack");
 }
 
 static bool read_full_frame(map_decoder *d, cvet_fixed_frame *frame)
 {
-    uint16_t count;
-    keep_locals(d, 0);
-    if (!cvet_read_u2(&d->reader, &count))
+    uint16_t values;
+    uint32_t count = 0;
+    if (!cvet_read_u2(&d->reader, &values))
         return reject_end(d);
-    if (!append_locals(d, count))
+    keep_locals(d, 0);
+    if (!unshare_locals(d, d->locals, room_for(d, values))
+        || !read_types(d, values, d->locals, &count) || !extend_locals(d, count))
         return false;
-    return cvet_read_u2(&d->reader, &count) ? read_stack(d, count, frame) : reject_end(d);
+    return cvet_read_u2(&d->reader, &values) ? read_stack(d, values, frame) : reject_end(d);
 }
 
 static bool read_frame(map_decoder *d, cvet_fixed_frame *frame, uint16_t *offset_delta)
@@ -225,18 +243,18 @@ static bool read_frames(map_decoder *d, uint32_t count, cvet_stack_map *map)
                                 "StackMapTable has %zu bytes after its last frame", d->reader.left);
 }
 
-bool cvet_decode_stack_map(cvet_verifier *v, const cvet_fixed_frame *first, cvet_stack_map *map)
+bool cvet_decode_stack_map(cvet_verifier *v, cvet_stack_map *map)
 {
     const cvet_attribute *table =
-        cvet_find_attribute(v->method.code->attributes, CVET_ATTRIBUTE_StackMapTable);
+        cvet_attribute_of(v->method.code->attributes, CVET_ATTRIBUTE_StackMapTable);
     if (!table || table->body.size == 0)
         return true;
-    uint32_t this_slot = first->this_is_uninitialized ? 0 : NOWHERE;
+    uint32_t this_slot = v->frame.this_is_uninitialized ? 0 : NOWHERE;
     map_decoder d = {
         .v = v,
         .reader = cvet_reader_of(table->body),
         .frame_start = table->body.data,
-        .local_count = first->local_count,
+        .local_count = (uint32_t)v->frame.local_count,
         .first_uninitialized_this = this_slot,
         .first_uninitialized = this_slot,
     };
@@ -246,5 +264,5 @@ bool cvet_decode_stack_map(cvet_verifier *v, const cvet_fixed_frame *first, cvet
     if (count == 0) /* HotSpot then ignores whatever follows */
         return true;
     map->frame_at = CVET_NEW(v->scratch, cvet_fixed_frame *, v->method.code->bytes.size);
-    return map->frame_at && unshare_locals(&d, first->locals, 0) && read_frames(&d, count, map);
+    return map->frame_at && unshare_locals(&d, v->frame.locals, 0) && read_frames(&d, count, map);
 }

@@ -9,6 +9,7 @@ typedef struct {
     cvet_fixed_frame **frame_at;
 } cvet_stack_map;
 
-bool cvet_decode_stack_map(cvet_verifier *v, const cvet_fixed_frame *first, cvet_stack_map *map);
+/* The working frame must be the method's first. */
+bool cvet_decode_stack_map(cvet_verifier *v, cvet_stack_map *map);
 
 #endif

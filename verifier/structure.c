@@ -49,10 +49,7 @@ static uint32_t map_irregular(cvet_verifier *v, uint32_t pc)
 bool cvet_map_instructions(cvet_verifier *v)
 {
     cvet_bytes code = v->method.code->bytes;
-    uint8_t *marks = v->method.marks = CVET_NEW_ZEROED(v->scratch, uint8_t, code.size + 1);
-    v->method.depth_at = CVET_NEW(v->scratch, uint16_t, code.size);
-    if (!marks || !v->method.depth_at)
-        return false;
+    uint8_t *marks = memset(v->method.marks, 0, code.size);
     size_t pc = 0;
     size_t length = 0;
     for (; pc < code.size; pc += length) {
@@ -126,7 +123,7 @@ bool cvet_check_exception_table(cvet_verifier *v)
     return true;
 }
 
-const uint8_t *cvet_find_misaligned_variable(const cvet_verifier *v)
+static const uint8_t *find_misaligned_variable(const cvet_verifier *v)
 {
     cvet_attributes attributes = v->method.code->attributes;
     for (size_t i = 0; i < attributes.count; i++) {
@@ -143,13 +140,17 @@ const uint8_t *cvet_find_misaligned_variable(const cvet_verifier *v)
 
 bool cvet_check_variable_ranges(cvet_verifier *v)
 {
-    const uint8_t *row = cvet_find_misaligned_variable(v);
-    return !row
-           || cvet_reject_entry(v, row, CVET_RULE_LOCAL_VARIABLE_BOUNDARY,
-                                "variable %s lives from pc %u to %u, and one of those is inside "
-                                "an instruction",
-                                cvet_spell(v->arena, cvet_text(v->view, cvet_u2(row + 4))),
-                                cvet_u2(row), cvet_u2(row) + cvet_u2(row + 2));
+    const uint8_t *row = find_misaligned_variable(v);
+    if (!row || v->has_warned[CVET_RULE_VARIABLE_RANGE])
+        return true;
+    const char *message = cvet_format(
+        v->arena, "variable %s lives from pc %u to %u, and one of those is inside an instruction",
+        cvet_spell(v->arena, cvet_text(v->view, cvet_u2(row + 4))), cvet_u2(row),
+        cvet_u2(row) + cvet_u2(row + 2));
+    if (!v->infers)
+        return cvet_reject_entry(v, row, CVET_RULE_LOCAL_VARIABLE_BOUNDARY, "%s", message);
+    cvet_warn(v, row, CVET_RULE_VARIABLE_RANGE, message);
+    return true;
 }
 
 bool cvet_reject_constant(cvet_verifier *v, const char *expected)
@@ -304,5 +305,5 @@ bool cvet_check_structure(cvet_verifier *v)
         if (!v->infers && info->effect >= CVET_EFFECT_CALL_SUBROUTINE)
             return cvet_reject_subroutine(v);
     }
-    return cvet_check_exception_table(v) && (v->infers || cvet_check_variable_ranges(v));
+    return cvet_check_exception_table(v) && cvet_check_variable_ranges(v);
 }

@@ -10,10 +10,9 @@ bool cvet_map_instructions(cvet_verifier *v);
 
 /* Also lists the handlers by the start of their ranges, and checks the classes that they catch. */
 bool cvet_check_exception_table(cvet_verifier *v);
-bool cvet_check_variable_ranges(cvet_verifier *v);
 
-/* The first row of a LocalVariableTable with an end inside an instruction, or NULL. */
-const uint8_t *cvet_find_misaligned_variable(const cvet_verifier *v);
+/* Under inference, a fault here is only a warning. */
+bool cvet_check_variable_ranges(cvet_verifier *v);
 
 /* The stage alone. */
 bool cvet_check_structure(cvet_verifier *v);
@@ -28,13 +27,13 @@ CVET_COLD bool cvet_reject_target(cvet_verifier *v, int64_t target);
 
 CVET_INLINE bool cvet_check_target(cvet_verifier *v, int64_t target)
 {
-    return cvet_is_instruction_start(v, target) || cvet_reject_target(v, target);
+    return cvet_is_instruction_start(v, target) || CVET_FAIL(cvet_reject_target(v, target));
 }
 
 CVET_INLINE bool cvet_check_tag(cvet_verifier *v, const cvet_instruction *instruction, cvet_tag tag)
 {
     return CVET_LIKELY(cvet_tag_at(v->view, (uint32_t)instruction->operand) == tag)
-           || cvet_reject_constant(v, cvet_tag_name(tag));
+           || CVET_FAIL(cvet_reject_constant(v, cvet_tag_name(tag)));
 }
 
 /* Whether the member that a reference names is <init> or <clinit>. */
@@ -72,7 +71,7 @@ CVET_INLINE bool cvet_check_operands(cvet_verifier *v, const cvet_instruction *i
     if (cvet_uses_local(info)) {
         uint32_t last_slot = (uint32_t)instruction->operand + cvet_local_width(info) - 1;
         return CVET_LIKELY(last_slot < v->method.code->max_locals)
-               || cvet_reject_slot(v, last_slot);
+               || CVET_FAIL(cvet_reject_slot(v, last_slot));
     }
     if (info->flow == CVET_FLOW_BRANCH || info->flow == CVET_FLOW_JUMP)
         return cvet_check_target(v, (int64_t)instruction->pc + instruction->operand);

@@ -26,7 +26,7 @@ typedef struct {
 
 static bool reject_arrival(cvet_verifier *v, const arrival *a, cvet_difference where, size_t slot)
 {
-    return cvet_reject_arrival(v, &a->frame, a->target, a->target_pc, where, slot);
+    return CVET_FAIL(cvet_reject_arrival(v, &a->frame, a->target, a->target_pc, where, slot));
 }
 
 CVET_INLINE bool check_slot(cvet_verifier *v, const arrival *a, cvet_difference where, size_t slot)
@@ -35,31 +35,43 @@ CVET_INLINE bool check_slot(cvet_verifier *v, const arrival *a, cvet_difference 
                              ? cvet_is_assignable(v, a->frame.locals[slot], a->target->locals[slot])
                              : cvet_is_assignable(v, a->frame.stack[slot], a->target->stack[slot]);
     return CVET_LIKELY(answer == CVET_YES)
-           || (answer == CVET_NO && reject_arrival(v, a, where, slot));
+           || (answer == CVET_NO && CVET_FAIL(reject_arrival(v, a, where, slot)));
 }
 
-static bool check_locals(type_checker *t, const arrival *a)
+/* Only the slots that may differ are looked at, so wide frames cost no more than their changes. */
+static bool check_wide_locals(type_checker *t, const arrival *a, size_t *start)
 {
     cvet_verifier *v = t->v;
     const cvet_frame *frame = &v->frame;
     size_t count = a->target->local_count;
-    size_t start = 0;
     if (t->fitted.locals == a->target->locals && t->fitted.version == frame->version) {
-        start = t->fitted.count;
+        *start = t->fitted.count;
     } else if (cvet_derives_from(frame, a->target)) {
-        start = frame->base_count < count ? frame->base_count : count;
+        *start = frame->base_count < count ? frame->base_count : count;
         for (size_t i = 0; i < frame->change_count; i++)
-            if (frame->changed_slots[i] < start
+            if (frame->changed_slots[i] < *start
                 && !check_slot(v, a, CVET_DIFFERS_IN_LOCAL, frame->changed_slots[i]))
                 return false;
     }
-    for (size_t slot = start; slot < count; slot++)
-        if (!check_slot(v, a, CVET_DIFFERS_IN_LOCAL, slot))
-            return false;
     t->fitted.locals = a->target->locals;
     t->fitted.version = frame->version;
-    t->fitted.count = start > count ? start : count;
-    return cvet_spend(v, t->fitted.count - start + a->frame.depth);
+    t->fitted.count = *start > count ? *start : count;
+    return true;
+}
+
+CVET_INLINE bool check_locals(type_checker *t, const arrival *a)
+{
+    const cvet_type *from = a->frame.locals;
+    const cvet_type *to = a->target->locals;
+    size_t count = a->target->local_count;
+    size_t start = 0;
+    if (count > CVET_NARROW_FRAME && !check_wide_locals(t, a, &start))
+        return false;
+    for (size_t slot = start; slot < count; slot++)
+        if (CVET_UNLIKELY((from[slot] != to[slot]) & (to[slot] != CVET_TOP))
+            && !check_slot(t->v, a, CVET_DIFFERS_IN_LOCAL, slot))
+            return false;
+    return cvet_spend(t->v, (start < count ? count - start : 0) + a->frame.depth);
 }
 
 /* JVMS 4.10.1.4, frameIsAssignable. */
@@ -67,14 +79,14 @@ static bool check_arrival(type_checker *t, const arrival *a)
 {
     cvet_verifier *v = t->v;
     if (a->frame.depth != a->target->depth)
-        return reject_arrival(v, a, CVET_DIFFERS_IN_DEPTH, 0);
+        return CVET_FAIL(reject_arrival(v, a, CVET_DIFFERS_IN_DEPTH, 0));
     if (!check_locals(t, a))
         return false;
     for (size_t slot = 0; slot < a->frame.depth; slot++)
         if (!check_slot(v, a, CVET_DIFFERS_IN_STACK, slot))
             return false;
     return !a->frame.this_is_uninitialized || a->target->this_is_uninitialized
-           || reject_arrival(v, a, CVET_DIFFERS_IN_THIS, 0);
+           || CVET_FAIL(reject_arrival(v, a, CVET_DIFFERS_IN_THIS, 0));
 }
 
 static bool has_frame(const type_checker *t, uint32_t pc)
@@ -85,8 +97,9 @@ static bool has_frame(const type_checker *t, uint32_t pc)
 static bool check_jump(type_checker *t, uint32_t target_pc)
 {
     if (!has_frame(t, target_pc))
-        return cvet_reject(t->v, CVET_RULE_FRAME_MISSING,
-                           "this jumps to pc %u, which has no stack map frame", target_pc);
+        return CVET_FAIL(cvet_reject(t->v, CVET_RULE_FRAME_MISSING,
+                                     "this jumps to pc %u, which has no stack map frame",
+                                     target_pc));
     return check_arrival(
         t, &(arrival){cvet_current_frame(t->v), t->map.frame_at[target_pc], target_pc});
 }
@@ -103,9 +116,9 @@ static bool check_handler(type_checker *t, cvet_handler handler, bool constructs
 {
     cvet_verifier *v = t->v;
     if (!has_frame(t, handler.handler_pc))
-        return cvet_reject(v, CVET_RULE_FRAME_MISSING,
-                           "the handler at pc %u covers this, but has no stack map frame",
-                           handler.handler_pc);
+        return CVET_FAIL(cvet_reject(v, CVET_RULE_FRAME_MISSING,
+                                     "the handler at pc %u covers this, but has no stack map frame",
+                                     handler.handler_pc));
     cvet_type caught = cvet_caught_type(v, handler);
     arrival a = {cvet_current_frame(v), t->map.frame_at[handler.handler_pc], handler.handler_pc};
     a.frame.stack = &caught;
@@ -157,8 +170,9 @@ static bool cross_to_frame(type_checker *t, uint32_t pc, bool falls_through)
     cvet_verifier *v = t->v;
     if (!has_frame(t, pc)) {
         v->pc = pc;
-        return cvet_reject_code(v, CVET_RULE_FRAME_MISSING,
-                                "this follows a jump, return or throw, but has no stack map frame");
+        return CVET_FAIL(
+            cvet_reject_code(v, CVET_RULE_FRAME_MISSING,
+                             "this follows a jump, return or throw, but has no stack map frame"));
     }
     const cvet_fixed_frame *frame = t->map.frame_at[pc];
     if (falls_through) {
@@ -178,7 +192,7 @@ CVET_INLINE bool check_instruction(type_checker *t, cvet_verifier *v,
                                    const cvet_opcode_info *info)
 {
     if (info->effect >= CVET_EFFECT_CALL_SUBROUTINE)
-        return cvet_reject_subroutine(v);
+        return CVET_FAIL(cvet_reject_subroutine(v));
     if (!cvet_check_operands(v, instruction, info) || !cvet_apply(v, instruction, info))
         return false;
     if (info->flow == CVET_FLOW_BRANCH || info->flow == CVET_FLOW_JUMP)
@@ -194,38 +208,59 @@ typedef struct {
     bool falls_through;
 } outcome;
 
-static outcome check_irregular(type_checker *t)
+static outcome check_any(type_checker *t)
 {
     cvet_instruction instruction = cvet_instruction_at(t->v, t->v->pc);
     const cvet_opcode_info *info = &cvet_opcodes[instruction.opcode];
     return (outcome){check_instruction(t, t->v, &instruction, info) ? instruction.length : 0,
-                     info->flow == CVET_FLOW_NEXT};
+                     info->flow <= CVET_FLOW_BRANCH};
 }
 
-CVET_INLINE outcome check_opcode(type_checker *t, cvet_verifier *v, const uint8_t *code,
-                                 uint32_t pc, uint8_t opcode, cvet_opcode_info info)
+/* For `first`, or one of the opcodes after it that differ only in the local that they imply or in
+ * nothing that matters here. */
+CVET_INLINE outcome check_like(type_checker *t, cvet_verifier *v, const uint8_t *code, uint32_t pc,
+                               cvet_opcode first)
 {
-    if (info.length == 0)
-        return check_irregular(t);
+    /* A copy of the table that the compiler can see. */
+    static const cvet_opcode_info opcodes[] = {
+#define CVET_OPCODE(mnemonic, byte, ...) CVET_OPCODE_INFO(NULL, __VA_ARGS__),
+#include "classvet/opcodes.def"
+#undef CVET_OPCODE
+    };
+    const cvet_opcode_info *info = &opcodes[first];
     cvet_instruction instruction =
-        cvet_decode_regular(code, pc, opcode, info.operands, info.length);
-    return (outcome){check_instruction(t, v, &instruction, &info) ? info.length : 0,
-                     info.flow <= CVET_FLOW_BRANCH};
+        cvet_decode_regular(code, pc, (uint8_t)first, info->operands, info->length);
+    if (info->operands == CVET_OPERANDS_LOCAL_0)
+        instruction.operand = code[pc] - (int32_t)first;
+    return (outcome){check_instruction(t, v, &instruction, info) ? info->length : 0,
+                     info->flow <= CVET_FLOW_BRANCH};
 }
 
-/* Each opcode gets its own copy of the rules, folded with its row of the table, so an instruction
- * costs one dispatch. */
+/* The opcodes that make up most real code each get a copy of the rules, which the compiler folds
+ * with their row of the table. */
+#define COMMON_OPCODES(ONE, RANGE)                                                                 \
+    RANGE(aload_0, aload_3)                                                                        \
+    RANGE(iload_0, iload_3) RANGE(astore_0, astore_3) RANGE(istore_0, istore_3)                    \
+        RANGE(iconst_m1, iconst_5) RANGE(ifeq, ifle) RANGE(if_icmpeq, if_icmple)                   \
+            RANGE(ifnull, ifnonnull) ONE(invokevirtual) ONE(aload) ONE(iload) ONE(astore)          \
+                ONE(istore) ONE(aconst_null) ONE(bipush) ONE(sipush) ONE(ldc) ONE(ldc_w) ONE(dup)  \
+                    ONE(pop) ONE(goto) ONE(iadd) ONE(aastore) ONE(getstatic) ONE(getfield)         \
+                        ONE(putfield) ONE(invokespecial) ONE(invokestatic) ONE(invokeinterface)    \
+                            ONE(new) ONE(checkcast) ONE(areturn) ONE(ireturn) ONE(return )         \
+                                ONE(athrow)
+
 CVET_INLINE outcome dispatch(type_checker *t, cvet_verifier *v, const uint8_t *code, uint32_t pc)
 {
     switch (code[pc]) {
-#define CVET_OPCODE(mnemonic, byte, ...)                                                           \
-    case byte:                                                                                     \
-        return check_opcode(t, v, code, pc, byte,                                                  \
-                            (cvet_opcode_info)CVET_OPCODE_INFO(NULL, __VA_ARGS__));
-#include "classvet/opcodes.def"
-#undef CVET_OPCODE
+#define RANGE(first, last)                                                                         \
+    case CVET_OP_##first... CVET_OP_##last:                                                        \
+        return check_like(t, v, code, pc, CVET_OP_##first);
+#define ONE(opcode) RANGE(opcode, opcode)
+        COMMON_OPCODES(ONE, RANGE)
+#undef ONE
+#undef RANGE
     default:
-        __builtin_unreachable(); /* mapping has rejected every other byte */
+        return check_any(t);
     }
 }
 
@@ -255,17 +290,16 @@ static bool check_instructions(type_checker *t)
         if (last.length == 0)
             return false;
     }
-    return !last.falls_through || cvet_reject_fall_off(v);
+    return !last.falls_through || CVET_FAIL(cvet_reject_fall_off(v));
 }
 
 bool cvet_check_types(cvet_verifier *v)
 {
     type_checker t = {.v = v};
-    cvet_fixed_frame first;
-    if (!cvet_enter_method(v, &first))
+    if (!cvet_enter_method(v))
         return false;
     t.handlers_version = v->frame.version;
     return cvet_map_instructions(v) && cvet_check_exception_table(v)
-           && cvet_check_variable_ranges(v) && cvet_decode_stack_map(v, &first, &t.map)
+           && cvet_check_variable_ranges(v) && cvet_decode_stack_map(v, &t.map)
            && check_instructions(&t);
 }

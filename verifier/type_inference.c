@@ -61,7 +61,7 @@ static bool survey(inference *f)
         if (!survey_instruction(f, &instruction))
             return false;
     }
-    if (!cvet_check_exception_table(v))
+    if (!cvet_check_exception_table(v) || !cvet_check_variable_ranges(v))
         return false;
     for (size_t i = 0; i < code->handler_count; i++) {
         cvet_handler handler = cvet_handler_at(code, i);
@@ -311,7 +311,7 @@ bool cvet_infer_types(cvet_verifier *v)
     };
     cvet_state first = {0};
     if (!f.state_at || !f.changed || !cvet_map_instructions(v) || !survey(&f)
-        || !cvet_enter_method(v, &first.frame))
+        || !cvet_enter_method(v) || !fix_state(&f, &first))
         return false;
     bool ok = flow_to(&f, &first, 0);
     while (ok && f.any_changed)

@@ -20,7 +20,10 @@ static void verify_methods(cvet_verifier *v, bool (*stage)(cvet_verifier *), boo
         const cvet_member *method = &v->view->methods.items[i];
         if (!method->code)
             continue;
-        v->method = (cvet_method){method, method->code, .max_stack = method->code->max_stack};
+        v->method.member = method;
+        v->method.code = method->code;
+        v->method.max_stack = method->code->max_stack;
+        v->method.frame_bytes = 0;
         v->pc = 0;
         bool passed = stage(v);
         cvet_rewind(v->scratch, mark);
@@ -64,6 +67,7 @@ static void verify_with_fall_back(cvet_verifier *v)
     if (!must_stop(v) && (v->infers || v->fault_count > 0 || v->options->show_frame)) {
         v->report = (cvet_report){.arena = v->arena};
         v->fault_count = 0;
+        memset(v->has_warned, 0, sizeof v->has_warned);
         verify_methods(v, v->infers ? cvet_infer_types : cvet_check_types,
                        v->infers && v->options->verdict_only);
     }

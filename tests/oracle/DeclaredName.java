@@ -23,7 +23,8 @@ final class DeclaredName {
                     case 7, 8, 16, 19, 20 -> 2;
                     case 15 -> 3;
                     case 5, 6 -> 8;
-                    default -> 4;
+                    case 3, 4, 9, 10, 11, 12, 17, 18 -> 4;
+                    default -> throw new IOException("undefined tag");
                 };
                 if (tag == 5 || tag == 6) {
                     index++;

@@ -39,7 +39,10 @@ final class Loader extends ClassLoader {
     Class<?> defineSubject(byte[] bytes) {
         subjectName = DeclaredName.of(bytes);
         subject = bytes;
-        return defineClass(null, bytes, 0, bytes.length);
+        // A loader that is asked for a class by name refuses java.* before it parses anything.
+        boolean isProhibited = subjectName != null && subjectName.startsWith("java/");
+        String name = isProhibited ? subjectName.replace('/', '.') : null;
+        return defineClass(name, bytes, 0, bytes.length);
     }
 
     @Override
