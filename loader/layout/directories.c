@@ -84,6 +84,7 @@ bool cvet_probe_directories(cvet_directories *directories, cvet_bytes name,
         return true;
     pthread_mutex_lock(&directories->lock);
     void *answer = answer_for(directories, name);
+    directories->arena->exhausted = false; /* a runtime asks again after a failure */
     pthread_mutex_unlock(&directories->lock);
     *found = answer == directories ? NULL : answer;
     return answer;

@@ -98,8 +98,10 @@ static bool index_resources(cvet_search_path *path)
         if (roots->items[i]->archive && roots->items[i]->scope->number == 0
             && !index_archive(path, roots->items[i]))
             break;
-    path->has_resources = true;
     bool has_memory = !path->arena->exhausted;
+    if (!path->has_resources && !(path->has_resources = has_memory))
+        path->resources = (cvet_name_map){0};
+    path->arena->exhausted = false;
     pthread_mutex_unlock(&path->directories.lock);
     return has_memory;
 }
