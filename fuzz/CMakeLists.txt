@@ -36,6 +36,8 @@ foreach(source ${sources})
   target_link_libraries(${target} PUBLIC cvet_fuzz)
   if(NOT name IN_LIST core_targets)
     target_link_libraries(${target} PUBLIC cvet_cli)
+    target_sources(${target} PRIVATE tools/shared_platform.c)
+    target_link_options(${target} INTERFACE LINKER:--wrap=cvet_platform_open,--wrap=cvet_platform_close)
   endif()
 
   add_executable(replay_${name})

@@ -51,8 +51,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     summary first = scan(&options);
     if (cvet_has_turn(input, 0, TURNS))
         CVET_REQUIRE(scan(&options).digest == first.digest);
-    /* Even a replay starves only some inputs, since a scan makes hundreds of allocations. */
-    if (size % 32 == 0)
+    /* Even a replay starves only some inputs, since each such scan opens a platform of its own. */
+    if (size % 64 == 0 && cvet_has_turn(input, 2, TURNS))
         cvet_starve(input, scan_with, &options);
     if (cvet_has_turn(input, 1, TURNS)) {
         options.strict = true;

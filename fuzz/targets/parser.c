@@ -2,6 +2,7 @@
 #include "classvet/bytecode.h"
 #include "forge/model.h"
 #include "fuzz/class_input.h"
+#include "parser/module_attribute.h"
 #include "parser/spelling.h"
 
 enum {
@@ -30,7 +31,17 @@ static void visit_constant(const cvet_class *view, uint32_t index)
                                 reference.name, reference.descriptor};
     for (size_t i = 0; i < CVET_COUNT_OF(parts); i++)
         require_within(view, parts[i]);
+    require_within(view, cvet_name_at(view, index, CVET_TAG_Package));
     CVET_REQUIRE(cvet_tag_name(constant.tag) && !text.data == (constant.tag != CVET_TAG_Utf8));
+}
+
+/* The tables take any number, and name just those that mean something. */
+static void look_up(unsigned number)
+{
+    CVET_REQUIRE(!cvet_describe_rule(number) == (number >= CVET_RULE_COUNT));
+    CVET_REQUIRE((strcmp(cvet_status_name(number), "unknown") == 0) == (number > CVET_NO_MEMORY));
+    (void)cvet_digest_text(0, cvet_jvm_error_name(number));
+    (void)cvet_digest_text(0, cvet_tag_name(number));
 }
 
 static void spell_texts(const cvet_class *view)
@@ -133,6 +144,17 @@ static void require_stricter_options_accept_no_more(const subject *s, cvet_statu
     CVET_REQUIRE(stricter != CVET_OK || (status == CVET_OK && !result.findings));
 }
 
+/* Without options, a file is a class. With these, any class is a module descriptor. */
+static void parse_as_either_kind(cvet_bytes input)
+{
+    const cvet_parse_options *choices[] = {NULL, &(cvet_parse_options){.as_module = true}};
+    for (size_t i = 0; i < CVET_COUNT_OF(choices); i++) {
+        cvet_parse_result result;
+        cvet_status status = cvet_parse(cvet_reused_arena(1), input, choices[i], &result);
+        cvet_check_verdict(status, result.findings);
+    }
+}
+
 static cvet_status parse_with(void *context, const cvet_allocator *allocator)
 {
     const subject *s = context;
@@ -162,5 +184,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         require_stricter_options_accept_no_more(&s, status);
     if (cvet_has_turn(s.input, 4, TURNS))
         cvet_starve(s.input, parse_with, &s);
+    if (cvet_has_turn(s.input, 5, TURNS))
+        parse_as_either_kind(s.input);
+    look_up((uint8_t)size);
     return 0;
 }

@@ -1,11 +1,11 @@
 #include "fuzz/tools/inputs.h"
 
-#include "parser/arena.h"
 #include "parser/bytes.h"
+#include "parser/spelling.h"
 #include "tests/support/files.h"
 
+#include <dirent.h>
 #include <err.h>
-#include <fts.h>
 #include <resolv.h>
 
 static void visit_pack(cvet_arena *arena, cvet_bytes pack, const char *path,
@@ -28,22 +28,32 @@ static void visit_pack(cvet_arena *arena, cvet_bytes pack, const char *path,
     }
 }
 
+static void visit_file(cvet_arena *arena, const char *path, cvet_input_visitor visit)
+{
+    cvet_bytes content = cvet_read_file_or_exit(arena, path);
+    if (cvet_ends_with(cvet_bytes_of(path), CVET_LITERAL(".b64")))
+        visit_pack(arena, content, path, visit);
+    else
+        visit(content, path, 0);
+    cvet_arena_reset(arena);
+}
+
 void cvet_visit_inputs(char **paths, cvet_input_visitor visit)
 {
     cvet_arena *arena = cvet_arena_create(NULL);
-    FTS *walk = fts_open(paths, FTS_LOGICAL, NULL);
-    if (!arena || !walk)
-        err(2, "cannot start");
-    for (const FTSENT *entry; (entry = fts_read(walk)); cvet_arena_reset(arena)) {
-        if (entry->fts_info == FTS_D || entry->fts_info == FTS_DP)
+    if (!arena)
+        errx(2, "out of memory");
+    for (; *paths; paths++) {
+        DIR *directory = opendir(*paths);
+        if (!directory) {
+            visit_file(arena, *paths, visit);
             continue;
-        cvet_bytes content = cvet_read_file_or_exit(arena, entry->fts_path);
-        if (cvet_ends_with(cvet_bytes_of(entry->fts_path), CVET_LITERAL(".b64")))
-            visit_pack(arena, content, entry->fts_path, visit);
-        else
-            visit(content, entry->fts_path, 0);
+        }
+        for (const struct dirent *entry; (entry = readdir(directory));)
+            if (entry->d_name[0] != '.')
+                visit_file(arena, cvet_format(arena, "%s/%s", *paths, entry->d_name), visit);
+        closedir(directory);
     }
-    fts_close(walk);
     cvet_arena_destroy(arena);
 }
 

@@ -9,6 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+__attribute__((weak)) void __msan_scoped_disable_interceptor_checks(void);
+
 /* Shared with the parent, which names the input however the child dies. */
 static struct {
     char path[4096];
@@ -37,6 +39,9 @@ static int replay_all(char **paths)
     for (cvet_rule rule = 0; rule < CVET_RULE_COUNT; rule++)
         if (cvet_rule_has_fired[rule])
             printf("fired %s\n", cvet_describe_rule(rule)->id);
+    /* The code that writes coverage at exit is not instrumented, so its bytes would look unset. */
+    if (__msan_scoped_disable_interceptor_checks)
+        __msan_scoped_disable_interceptor_checks();
     return progress->count == 0;
 }
 

@@ -23,11 +23,12 @@ dictionary_of() {
 }
 
 # run_libfuzzer TARGET RUN-DIRECTORY SECONDS RUNS, where one of the numbers is empty.
+# The entropic schedule would take half of the time.
 run_libfuzzer() {
     dictionary=$(dictionary_of "$1")
     ASAN_OPTIONS=$quick_asan "$work/address/fuzz/libfuzzer_$1" "$work/corpus/$1" \
         ${3:+"-max_total_time=$3"} ${4:+"-runs=$4"} ${dictionary:+"-dict=$dictionary"} \
-        -max_len=$longest_input -timeout=$seconds_to_hang -rss_limit_mb=1024 -reload=0 -entropic_scale_per_exec_time=1 \
+        -max_len=$longest_input -timeout=$seconds_to_hang -rss_limit_mb=1024 -reload=0 -entropic=0 \
         -print_final_stats=1 -print_funcs=0 -artifact_prefix="$2/finds/" >"$2/log" 2>&1 || true
     sed -n 's/^stat::number_of_executed_units: *//p' "$2/log"
 }
@@ -45,7 +46,6 @@ run_afl() (
         -G $longest_input -t 1000 -- "$work/address/fuzz/afl_$1" >"$2/log" 2>&1 || exit 0
     state=$2/afl/default
     find "$state/crashes" "$state/hangs" -name 'id:*' -exec sh -c 'cp "$1" "$2/afl-$(sha1sum <"$1" | cut -c-16)"' sh {} "$2/finds" \;
-    rm -rf "$state/queue/.state"
     "$work/plain/fuzz/fuzz_corpus" unpack "$work/corpus/$1" "$state/queue"
     sed -n 's/^execs_done *: *//p' "$state/fuzzer_stats"
 )
