@@ -53,3 +53,8 @@ void *cvet_name_map_find(const cvet_name_map *map, cvet_bytes name)
 {
     return map->count ? slot_for(map, name, cvet_hash(name))->value : NULL;
 }
+
+void *cvet_name_map_value_at(const cvet_name_map *map, size_t slot)
+{
+    return map->slots[slot].value;
+}

@@ -20,4 +20,7 @@ CVET_MUST_USE void **cvet_name_map_insert(cvet_arena *arena, cvet_name_map *map,
 /* NULL if absent. */
 void *cvet_name_map_find(const cvet_name_map *map, cvet_bytes name);
 
+/* For going through a map in no set order: `slot` is below its capacity. NULL if it is free. */
+void *cvet_name_map_value_at(const cvet_name_map *map, size_t slot);
+
 #endif

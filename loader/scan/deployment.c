@@ -12,7 +12,7 @@ typedef struct cvet_deployment_thread {
     char apart[64]; /* keeps each thread to its own cache lines */
 } deployment_thread;
 
-void cvet_emit(cvet_deployment *d, const cvet_record *record)
+void cvet_emit_record(cvet_deployment *d, const cvet_record *record)
 {
     d->status = cvet_worse(d->status, record->status);
     if (d->observer->record)
@@ -21,7 +21,8 @@ void cvet_emit(cvet_deployment *d, const cvet_record *record)
 
 void cvet_emit_failure(cvet_deployment *d, cvet_status status, const char *failure)
 {
-    cvet_emit(d, &(cvet_record){.kind = CVET_RECORD_FAILURE, .status = status, .failure = failure});
+    cvet_emit_record(
+        d, &(cvet_record){.kind = CVET_RECORD_FAILURE, .status = status, .failure = failure});
 }
 
 void cvet_report_notes(cvet_deployment *d, size_t position)
@@ -29,7 +30,7 @@ void cvet_report_notes(cvet_deployment *d, size_t position)
     const cvet_layout *layout = d->layout;
     while (d->notes_reported < layout->note_count
            && layout->notes[d->notes_reported].position <= position)
-        cvet_emit(d, &layout->notes[d->notes_reported++].record);
+        cvet_emit_record(d, &layout->notes[d->notes_reported++].record);
 }
 
 static bool succeeds(cvet_deployment *d, cvet_status status, const char *failure)
@@ -70,7 +71,7 @@ static bool open_host(cvet_deployment *d)
     const cvet_search_path *path =
         d->host.class_path ? cvet_search_path_of(d->host.class_path) : NULL;
     for (size_t i = 0; path && i < path->notes.count; i++)
-        cvet_emit(d, &path->notes.items[i].record);
+        cvet_emit_record(d, &path->notes.items[i].record);
     return true;
 }
 

@@ -78,7 +78,7 @@ cvet_loader *cvet_loader_of(const cvet_deployment *d, const cvet_class_entry *en
 
 /* Neither may overlap another call to the observer. The second gives it the records on archives
  * and paths, up to those before layout->entries[position], that it has not had yet. */
-void cvet_emit(cvet_deployment *d, const cvet_record *record);
+void cvet_emit_record(cvet_deployment *d, const cvet_record *record);
 void cvet_report_notes(cvet_deployment *d, size_t position);
 void cvet_emit_failure(cvet_deployment *d, cvet_status status, const char *failure);
 

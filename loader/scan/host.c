@@ -4,6 +4,8 @@
 #include "loader/layout/walk.h"
 #include "loader/scan/flink.h"
 
+#include <stdlib.h>
+
 #define WEB_API(root) root "servlet.", root "el.", root "websocket.", root "security.auth.message."
 
 /* Tomcat 9 has the javax names, and later ones the jakarta names. Since a class that the parent
@@ -23,6 +25,17 @@ void cvet_append_strings(cvet_arena *arena, cvet_string_list *list, cvet_strings
 {
     for (size_t i = 0; i < more.count; i++)
         (void)CVET_APPEND(arena, list, more.items[i]);
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void cvet_sort_strings(const cvet_string_list *list)
+{
+    if (list->count > 0)
+        qsort((void *)list->items, list->count, sizeof *list->items, compare_strings);
 }
 
 static void add_patterns(cvet_arena *arena, cvet_delegation *delegation, cvet_strings lists)

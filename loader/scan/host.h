@@ -36,6 +36,8 @@ CVET_MUST_USE bool cvet_open_plugin(cvet_plugin *plugin, const cvet_scan_options
 /* The arena is exhausted when memory runs out. */
 void cvet_append_strings(cvet_arena *arena, cvet_string_list *list, cvet_strings more);
 
+void cvet_sort_strings(const cvet_string_list *list);
+
 static inline cvet_strings cvet_strings_of(cvet_string_list list)
 {
     return (cvet_strings){list.items, list.count};

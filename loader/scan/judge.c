@@ -5,8 +5,6 @@
 #include "loader/platform/platform.h"
 #include "parser/bytes.h"
 
-#include <stdlib.h>
-
 static void warn_if_misfiled(cvet_report *report, const cvet_class_entry *entry, cvet_bytes name)
 {
     if (!entry->is_loose && !cvet_equal(entry->filed_name, name))
@@ -76,11 +74,6 @@ static const cvet_verdict *judge_class(const cvet_judge *judge, cvet_class_entry
     return cvet_link(judge->worker, loaded, &details);
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static cvet_strings spell_missing(cvet_arena *arena, const cvet_verdict *verdict)
 {
     const char **names = CVET_NEW(arena, const char *, verdict->missing_count);
@@ -88,7 +81,7 @@ static cvet_strings spell_missing(cvet_arena *arena, const cvet_verdict *verdict
         return (cvet_strings){0};
     for (size_t i = 0; i < verdict->missing_count; i++)
         names[i] = cvet_to_dotted(arena, cvet_symbol_text(verdict->missing[i]));
-    qsort((void *)names, verdict->missing_count, sizeof *names, compare_names);
+    cvet_sort_strings(&(cvet_string_list){names, .count = verdict->missing_count});
     return (cvet_strings){names, verdict->missing_count};
 }
 

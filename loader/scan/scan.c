@@ -29,7 +29,7 @@ static void emit_in_turn(scan *s, size_t batch, size_t start, const cvet_record 
         pthread_cond_wait(&s->turn_ended, &s->lock);
     for (size_t i = 0; i < count && !d->lacks_memory; i++) {
         cvet_report_notes(d, start + i);
-        cvet_emit(d, &records[i]);
+        cvet_emit_record(d, &records[i]);
         s->has_found_class = true;
     }
     s->batches_reported += ends_batch;
