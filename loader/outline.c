@@ -189,8 +189,13 @@ cvet_outline *cvet_read_outline(cvet_worker *worker, cvet_heap *heap, cvet_origi
     };
     if (parsed.findings && !(d.outline.findings = cvet_heap_copy_findings(heap, parsed.findings)))
         return NULL;
-    bool is_filled = fill(&d, parsed.view, depth, &worker->settings->parsing.limits);
-    return is_filled && !d.arena->exhausted ? keep(&d) : NULL;
+    const cvet_settings *settings = worker->settings;
+    bool is_filled = fill(&d, parsed.view, depth, &settings->parsing.limits);
+    cvet_outline *outline = is_filled && !d.arena->exhausted ? keep(&d) : NULL;
+    if (!outline || !settings->summarise)
+        return outline;
+    const cvet_class *view = status == CVET_OK && outline->name ? parsed.view : NULL;
+    return settings->summarise(d.arena, outline, view, &settings->parsing.limits) ? outline : NULL;
 }
 
 cvet_status cvet_read_again(cvet_worker *worker, cvet_arena *arena, const cvet_outline *outline,

@@ -26,6 +26,7 @@ typedef struct cvet_outline {
      * subclasses. */
     cvet_symbol **related;
     _Atomic(const struct cvet_member_table *) members;
+    struct cvet_summary *summary; /* what the settings' `summarise` kept, or NULL */
 
     /* Hashes of the methods that can override, then of the members used on other classes, which
      * must not turn out to be protected. */

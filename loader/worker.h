@@ -5,11 +5,17 @@
 #include "classvet/classfile.h"
 #include "loader/platform/platform.h"
 
+struct cvet_outline;
+
 /* What every loader of one runtime or scan has in common. */
 typedef struct {
     cvet_platform *platform;
     cvet_parse_options parsing; /* with every limit set */
     const cvet_allocator *allocator;
+    /* If set, sees each new outline while its class is at hand. `view` is NULL unless the class is
+     * sound. False when memory runs out. */
+    bool (*summarise)(cvet_arena *scratch, struct cvet_outline *outline, const cvet_class *view,
+                      const cvet_limits *limits);
 } cvet_settings;
 
 typedef struct {
