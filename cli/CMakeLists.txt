@@ -4,7 +4,7 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(cvet_cli STATIC ${sources})
-target_link_libraries(cvet_cli PUBLIC cvet_forge cvet_store cvet_loader PkgConfig::JANSSON)
+target_link_libraries(cvet_cli PUBLIC cvet_forge cvet_store cvet_linker PkgConfig::JANSSON)
 
 add_executable(classvet main.c)
 target_link_libraries(classvet PRIVATE cvet_cli)

@@ -9,6 +9,7 @@
 
 enum {
     LARGEST_ARGUMENT_FILE = 256 << 20,
+    LARGEST_LOG = 256 << 20,
     FIRST_READ = 65536,
 };
 
@@ -124,6 +125,16 @@ static bool read_standard_input(cvet_invocation *invocation, const cvet_scan_obs
     }
     observer->record(observer->context, &record);
     return false;
+}
+
+bool cvet_read_log_input(cvet_invocation *invocation, cvet_bytes *log)
+{
+    int error = read_stream(invocation->in, LARGEST_LOG, &invocation->standard_input, log);
+    if (error == EFBIG)
+        cvet_fail(invocation, "the log has more than 256 MiB; give the part around the error");
+    else if (error)
+        cvet_fail(invocation, "cannot read the log: %s", strerror(error));
+    return !error;
 }
 
 static bool check_scan_arguments(cvet_invocation *invocation, cvet_strings paths)

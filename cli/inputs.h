@@ -13,4 +13,7 @@ CVET_MUST_USE bool cvet_prepare_scan(cvet_invocation *invocation, cvet_strings p
                                      const cvet_scan_observer *observer,
                                      cvet_scan_options *options);
 
+/* All of standard input. False after an error has been reported. */
+CVET_MUST_USE bool cvet_read_log_input(cvet_invocation *invocation, cvet_bytes *log);
+
 #endif

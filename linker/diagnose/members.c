@@ -1,0 +1,247 @@
+/* NoSuchMethodError, NoSuchFieldError and AbstractMethodError. */
+#include "linker/diagnose/causes.h"
+#include "loader/resolve.h"
+
+enum {
+    MOST_NEAR_MISSES = 5,
+    MOST_COPIES_TRIED = 16,
+};
+
+static bool is_method(const cvet_case *c)
+{
+    return c->error.kind != CVET_LOGGED_MISSING_FIELD;
+}
+
+static bool is_sound(const cvet_loaded_class *loaded)
+{
+    return loaded && !cvet_has_failed(loaded->loading);
+}
+
+static const char *spell_member(const cvet_case *c, cvet_bytes name, cvet_bytes descriptor)
+{
+    if (is_method(c))
+        return cvet_spell_method(c->arena, name, descriptor, CVET_QUALIFIED);
+    return cvet_format(c->arena, "%s %s",
+                       cvet_spell_descriptor(c->arena, descriptor, CVET_QUALIFIED),
+                       cvet_spell(c->arena, name));
+}
+
+/* Looks the logged member up in `owner`, whoever may use it. */
+static cvet_resolution resolve_in(cvet_case *c, cvet_loaded_class *owner)
+{
+    cvet_resolution r = {.named = owner};
+    if (!is_sound(owner))
+        return r;
+    cvet_declared_member sought = cvet_member_named(c->error.member, c->error.descriptor);
+    cvet_tag tag = !is_method(c)              ? CVET_TAG_Fieldref
+                   : cvet_is_interface(owner) ? CVET_TAG_InterfaceMethodref
+                                              : CVET_TAG_Methodref;
+    cvet_had_memory(c->inquiry, cvet_resolve_member(c->inquiry->worker, owner, tag, &sought, &r)
+                                    != CVET_NO_MEMORY);
+    return r;
+}
+
+/* The class that the logged name means to the caller, in this tree. */
+static cvet_loaded_class *owner_in(cvet_case *c, const cvet_loader_tree *tree)
+{
+    cvet_loader *loader = &tree->application->base;
+    const cvet_loaded_class *caller = cvet_load_named(c, loader, c->error.caller);
+    cvet_loaded_class *owner = caller && caller->loader->domain
+                                   ? cvet_load_named(c, caller->loader, c->error.class_name)
+                                   : NULL;
+    return owner ? owner : cvet_load_named(c, loader, c->error.class_name);
+}
+
+static bool works_in(cvet_case *c, const cvet_loader_tree *tree)
+{
+    const cvet_declared_member *member = resolve_in(c, owner_in(c, tree)).member;
+    return member
+           && !(c->error.kind == CVET_LOGGED_ABSTRACT_METHOD
+                && member->access_flags & CVET_ACC_ABSTRACT);
+}
+
+/* Before JDK 21 the message has only a field's name, and the caller's constants have the rest. */
+static void complete_field(cvet_case *c)
+{
+    cvet_inquiry *q = c->inquiry;
+    cvet_loaded_class *caller =
+        cvet_load_named(c, &q->deployment.tree.application->base, c->error.caller);
+    cvet_parse_result parsed;
+    if (!is_sound(caller)
+        || cvet_read_again(q->worker, c->arena, caller->outline, &parsed) != CVET_OK)
+        return;
+    for (uint32_t i = 1; i < parsed.view->pool_count; i++) {
+        cvet_reference field = cvet_reference_at(parsed.view, i);
+        if (cvet_constant_at(parsed.view, i).tag != CVET_TAG_Fieldref
+            || !cvet_equal(field.name, c->error.member))
+            continue;
+        c->error.class_name = field.class_name;
+        c->error.descriptor = field.descriptor;
+        if (!works_in(c, &q->deployment.tree))
+            return;
+    }
+}
+
+static bool works_with(cvet_case *c, cvet_variant variant)
+{
+    cvet_loader_tree tree;
+    bool works = cvet_had_memory(c->inquiry, cvet_vary(&c->inquiry->deployment, &variant, &tree))
+                 && works_in(c, &tree);
+    cvet_loader_tree_end(&tree);
+    return works;
+}
+
+/* Each is tried in the model, for this one reference. */
+static const char *find_fix(cvet_case *c, size_t wanted)
+{
+    const cvet_deployment *d = &c->inquiry->deployment;
+    const cvet_container *jar = c->lookup.copies.items[wanted].resource.container;
+    const char *source = c->copies[wanted].supplier.source;
+    cvet_delegation given = d->tree.application->base.delegation;
+    bool is_parent_first = given.order == CVET_PARENT_FIRST;
+    cvet_delegation other =
+        cvet_delegation_for(d, is_parent_first ? CVET_ORDER_CHILD_FIRST : CVET_ORDER_PARENT_FIRST);
+    if (d->tree.host && works_with(c, (cvet_variant){.delegation = other}))
+        return cvet_format(c->arena, "load %s", is_parent_first ? "child-first" : "parent-first");
+    if (jar && works_with(c, (cvet_variant){given, CVET_MOVE_TO_APPLICATION, jar}))
+        return cvet_format(c->arena, "put %s first on the application's class path", source);
+    if (jar && d->tree.host && works_with(c, (cvet_variant){given, CVET_MOVE_TO_HOST, jar}))
+        return cvet_format(c->arena, "put %s first on the host's class path", source);
+    return NULL;
+}
+
+/* Remarks on each copy, and gives the first that has the member and is not `used`, or SIZE_MAX. */
+static size_t compare_copies(cvet_case *c, const cvet_loaded_class *used)
+{
+    cvet_inquiry *q = c->inquiry;
+    size_t wanted = SIZE_MAX;
+    for (size_t i = 0; i < c->lookup.copies.count && i < MOST_COPIES_TRIED; i++) {
+        const cvet_sighting *copy = &c->lookup.copies.items[i];
+        if (!copy->loader)
+            continue;
+        cvet_outline *outline =
+            cvet_outline_of_entry(&q->deployment, q->worker, copy->resource.class_entry);
+        cvet_loaded_class *loaded =
+            outline ? cvet_define_apart(&copy->loader->base, q->worker, outline) : NULL;
+        bool has_it = cvet_had_memory(q, loaded) && resolve_in(c, loaded).member;
+        c->copies[i].remark = cvet_format(c->arena, "%s the %s", has_it ? "has" : "lacks",
+                                          is_method(c) ? "method" : "field");
+        if (has_it && outline != used->outline && wanted == SIZE_MAX)
+            wanted = i;
+    }
+    return wanted;
+}
+
+static void note_near_misses(cvet_case *c, const cvet_loaded_class *owner)
+{
+    const cvet_member_table *table;
+    cvet_status status = cvet_members_of(c->inquiry->worker, owner->outline, &table);
+    if (!cvet_had_memory(c->inquiry, status != CVET_NO_MEMORY) || status != CVET_OK)
+        return;
+    size_t end = is_method(c) ? table->count : table->field_count;
+    for (size_t i = is_method(c) ? table->field_count : 0;
+         i < end && c->notes.count < MOST_NEAR_MISSES; i++)
+        if (cvet_equal(table->items[i].name, c->error.member))
+            cvet_add_note(c, "it does have %s",
+                          spell_member(c, table->items[i].name, table->items[i].descriptor));
+}
+
+static const char *source_of(const cvet_case *c, const cvet_loaded_class *loaded)
+{
+    const cvet_source *source = loaded->outline->origin.source;
+    return source ? cvet_to_utf8(c->arena, cvet_bytes_of(source->path)) : "the JDK";
+}
+
+/* The logged class, if it is there and sound. Otherwise the case is concluded. */
+static cvet_loaded_class *start_case(cvet_case *c)
+{
+    const cvet_logged_error *e = &c->error;
+    cvet_loaded_class *owner = owner_in(c, &c->inquiry->deployment.tree);
+    if (e->class_name.size == 0 || e->descriptor.size == 0) {
+        cvet_conclude(
+            c, "not-reproduced",
+            "the log does not tell the class and the member's type, and its "
+            "stack trace leads to none in these jars; classvet link finds every such error");
+        return NULL;
+    }
+    c->diagnosis.symbol = cvet_format(c->arena, "%s.%s%s%s", cvet_dotted(c, e->class_name),
+                                      cvet_spell(c->arena, e->member), is_method(c) ? "" : ":",
+                                      cvet_to_utf8(c->arena, e->descriptor));
+    bool is_shown = cvet_show_copies(c, e->class_name);
+    if (is_shown && is_sound(owner)
+        && (owner->loader->domain || c->inquiry->deployment.options->platform.jdk))
+        return owner;
+    if (is_shown && is_sound(owner)) {
+        cvet_conclude(c, "not-reproduced", "%s is the JDK's; name the JDK that ran it with --jdk",
+                      cvet_dotted(c, e->class_name));
+    } else if (!is_shown || !cvet_explain_bad_class(c, e->class_name)) {
+        cvet_conclude(c, "not-reproduced",
+                      "the JVM had a %s, but the application finds none in these jars",
+                      cvet_dotted(c, e->class_name));
+        c->diagnosis.fix = NULL;
+    }
+    return NULL;
+}
+
+void cvet_explain_missing_member(cvet_case *c)
+{
+    if (!is_method(c) && c->error.class_name.size == 0)
+        complete_field(c);
+    cvet_loaded_class *owner = start_case(c);
+    if (!owner)
+        return;
+    const char *name = cvet_dotted(c, c->error.class_name);
+    const char *member = spell_member(c, c->error.member, c->error.descriptor);
+    const char *source = source_of(c, owner);
+    size_t wanted = compare_copies(c, owner);
+    if (resolve_in(c, owner).member) {
+        cvet_conclude(c, "not-reproduced",
+                      "%s, from %s, has %s, so the JVM loaded another copy: it had other jars, or "
+                      "another order",
+                      name, source, member);
+    } else if (wanted != SIZE_MAX) {
+        cvet_conclude(c, "hidden-copy",
+                      "%s comes from %s, which lacks %s and hides the copy in %s that has it", name,
+                      source, member, c->copies[wanted].supplier.source);
+        c->diagnosis.fix = find_fix(c, wanted);
+    } else {
+        cvet_conclude(c, "wrong-version",
+                      "%s comes from %s, which lacks %s, and no other copy has it", name, source,
+                      member);
+        note_near_misses(c, owner);
+        c->diagnosis.fix = owner->loader->domain ? "use the version that the caller was built "
+                                                   "against, or rebuild the caller against this one"
+                                                 : "run on the JDK that the caller was built with, "
+                                                   "or rebuild it with javac --release";
+    }
+}
+
+void cvet_explain_abstract_method(cvet_case *c)
+{
+    cvet_loaded_class *receiver = start_case(c);
+    if (!receiver)
+        return;
+    const char *name = cvet_dotted(c, c->error.class_name);
+    const char *member = spell_member(c, c->error.member, c->error.descriptor);
+    cvet_resolution found = resolve_in(c, receiver);
+    if (!found.member || !(found.member->access_flags & CVET_ACC_ABSTRACT)) {
+        cvet_conclude(c, "not-reproduced",
+                      "%s, from %s, %s %s, so the JVM had other jars, or another order", name,
+                      source_of(c, receiver),
+                      found.member ? "has code for" : "neither has nor needs", member);
+        return;
+    }
+    const char *declarer = cvet_dotted(c, found.holder->info.name);
+    cvet_conclude(c, "unimplemented-method",
+                  "%s, from %s, has no code for %s, which %s declares in %s", name,
+                  source_of(c, receiver), member, declarer, source_of(c, found.holder));
+    c->diagnosis.fix =
+        cvet_format(c->arena, "use a %s that was built against this version of %s", name, declarer);
+    for (size_t i = 1; i < c->lookup.copies.count && i < MOST_COPIES_TRIED; i++) {
+        const char *fix = find_fix(c, i);
+        if (fix) {
+            c->diagnosis.fix = fix;
+            return;
+        }
+    }
+}
