@@ -1,4 +1,5 @@
 /* Asking both judges about many trials at once. */
+#include "forge/model.h"
 #include "tests/differential/trial.h"
 #include "tests/support/zip_builder.h"
 
@@ -82,6 +83,27 @@ static bool involves_internals(const cvet_trial *trial)
     return strstr(trial->hotspot.message, "jdk.internal.") != NULL;
 }
 
+/* At version 50, type checking stops at the first faulty method and falls back to inference, unless
+ * that method's fault is final. Which method is first depends on where the JVM's symbols lie in
+ * memory. Giving it one method at a time shows whether some order would have failed. */
+static bool fails_in_some_order(const cvet_judges *judges, cvet_arena *arena,
+                                cvet_oracle_case whole)
+{
+    cvet_model model;
+    if (cvet_read_model(&model, arena, whole.subject) != CVET_OK || model.major_version != 50)
+        return false;
+    cvet_model_members methods = model.methods;
+    for (size_t i = 0; methods.count > 1 && i < methods.count; i++) {
+        cvet_oracle_answer answer;
+        model.methods = (cvet_model_members){&methods.items[i], 1, 1};
+        if (cvet_write_model(&model, &whole.subject) == CVET_OK
+            && cvet_oracle_judge(judges->oracle, &whole, 1, &answer)
+            && strcmp(answer.verdict, CVET_ORACLE_VALID) != 0)
+            return true;
+    }
+    return false;
+}
+
 void cvet_ask_both(const cvet_judges *judges, cvet_arena *arena, cvet_trial *trials, size_t count)
 {
     cvet_oracle_case *cases = CVET_NEW(arena, cvet_oracle_case, count);
@@ -100,12 +122,17 @@ void cvet_ask_both(const cvet_judges *judges, cvet_arena *arena, cvet_trial *tri
     }
     if (!cvet_oracle_judge(judges->oracle, cases, count, answers))
         errx(2, "the JVM could not be restarted");
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         trials[i].hotspot = answers[i];
+        trials[i].depends_on_method_order = false;
+    }
     cvet_ask_classvet(judges, arena, trials, count);
     /* The built-in platform leaves out the JDK's internals, which the JVM can load. */
     cvet_judges with_jdk = {.jobs = 1, .platform = cvet_jdk25_or_skip()};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (cvet_outcome_of(&trials[i]) > CVET_HOTSPOT_DIED && involves_internals(&trials[i]))
             cvet_ask_classvet(&with_jdk, arena, &trials[i], 1);
+        if (cvet_outcome_of(&trials[i]) == CVET_WRONGLY_REJECTED)
+            trials[i].depends_on_method_order = fails_in_some_order(judges, arena, cases[i]);
+    }
 }

@@ -9,6 +9,7 @@
 
 static const char *const outcome_names[CVET_OUTCOME_COUNT] = {
     [CVET_HOTSPOT_DIED] = "hotspot-died",
+    [CVET_EITHER_VERDICT] = "either-verdict",
     [CVET_OTHER_ERROR] = "other-error",
     [CVET_WRONGLY_ACCEPTED] = "wrongly-accepted",
     [CVET_WRONGLY_REJECTED] = "wrongly-rejected",
@@ -70,7 +71,9 @@ cvet_outcome cvet_outcome_of(const cvet_trial *trial)
 {
     const char *verdict = trial->hotspot.verdict;
     if (strcmp(verdict, CVET_ORACLE_VALID) == 0)
-        return trial->status == CVET_OK ? CVET_BOTH_ACCEPT : CVET_WRONGLY_REJECTED;
+        return trial->status == CVET_OK         ? CVET_BOTH_ACCEPT
+               : trial->depends_on_method_order ? CVET_EITHER_VERDICT
+                                                : CVET_WRONGLY_REJECTED;
     if (strcmp(verdict, CVET_ORACLE_CRASH) == 0 || strcmp(verdict, CVET_ORACLE_HANG) == 0)
         return CVET_HOTSPOT_DIED;
     if (trial->kind == CVET_TRIAL_generated)
@@ -242,9 +245,10 @@ bool cvet_finish_tally(cvet_tally *tally, const cvet_judges *judges)
         show_row(row_names[row], tally->rows[row]);
     const size_t *all = tally->rows[0];
     printf("\nHotSpot crashed or hung on %zu, and rejected %zu classes generated as valid.\n"
+           "On %zu, its verdict depends on the order in which it takes the methods.\n"
            "With a needed class taken away, %zu of %zu verdicts changed that should not.\n",
-           all[CVET_HOTSPOT_DIED], all[CVET_GENERATED_INVALID], tally->wrong_absences,
-           tally->absences);
+           all[CVET_HOTSPOT_DIED], all[CVET_GENERATED_INVALID], all[CVET_EITHER_VERDICT],
+           tally->wrong_absences, tally->absences);
     for (size_t i = 0; i < tally->disagreements.count; i++) {
         (void)fflush(stdout);
         show_disagreement(tally, judges, tally->disagreements.items[i], i < MOST_SHRUNK);

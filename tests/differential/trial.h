@@ -43,6 +43,7 @@ typedef struct {
     const char *origin, *description;
 
     cvet_oracle_answer hotspot;
+    bool depends_on_method_order; /* HotSpot accepted it, but rejects one of its methods alone */
     cvet_status status;
     const char *error, *rule, *message; /* of the first error, else empty */
     cvet_strings missing;
@@ -74,6 +75,7 @@ typedef enum {
     CVET_HOTSPOT_LACKS_CLASS, /* so any status but valid agrees */
     /* The rest are saved. */
     CVET_HOTSPOT_DIED,
+    CVET_EITHER_VERDICT, /* and classvet takes the stricter */
     CVET_OTHER_ERROR,
     CVET_WRONGLY_ACCEPTED,
     CVET_WRONGLY_REJECTED,
