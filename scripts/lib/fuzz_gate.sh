@@ -55,10 +55,10 @@ check_threads() {
     "$work/plain/fuzz/fuzz_corpus" unpack "$work/threads/classes" "$root/corpus/hierarchy"
     (
         cd "$work/threads/classes" || exit
-        zip -qr ../all.zip .
-        printf '%s\n' * | awk '{ print "@ " $0 "\n@=" $0 ".class\n@ (comment above this line)" }' | zipnote -w ../all.zip
+        for file in *; do mv "$file" "$file.class"; done
+        zip -qr ../all.zip . || exit
         for threads in 1 4; do
-            "$work/thread/classvet" verify --limit work=100000 --format json --jobs $threads ../all.zip ./* >../$threads.json ||
+            "$work/thread/classvet" verify --limit work=100000 --format json --jobs $threads ../all.zip . >../$threads.json ||
                 [ $? -eq 1 ] || exit
         done
         cmp ../1.json ../4.json
