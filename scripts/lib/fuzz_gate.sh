@@ -55,7 +55,7 @@ check_threads() {
     "$work/plain/fuzz/fuzz_corpus" unpack "$work/threads/classes" "$root/corpus/hierarchy"
     (
         cd "$work/threads/classes" || exit
-        for file in *; do mv "$file" "$file.class"; done
+        for name in *; do mv "$name" "$name.class"; done
         zip -qr ../all.zip . || exit
         for threads in 1 4; do
             "$work/thread/classvet" verify --limit work=100000 --format json --jobs $threads ../all.zip . >../$threads.json ||
