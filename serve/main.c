@@ -6,6 +6,7 @@
 #include "serve/server.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <netdb.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -196,8 +197,12 @@ static cvet_exit serve(cvet_invocation *invocation)
         return CVET_EXIT_FAILURE;
     server.store.largest_jar = given->max_size ? given->max_size : CVET_LARGEST_JAR;
     server.timeout = given->client_timeout ? given->client_timeout : DEFAULT_TIMEOUT;
-    sem_init(&server.verifications, 0,
-             given->verifications ? given->verifications : cvet_available_cores());
+    unsigned verifications = given->verifications ? given->verifications : cvet_available_cores();
+    sem_init(&server.verifications, 0, verifications);
+#ifdef M_ARENA_MAX
+    /* Otherwise glibc keeps a scan's memory for each of many threads, though few scan at once. */
+    mallopt(M_ARENA_MAX, (int)verifications);
+#endif
     struct rlimit files; /* an upload needs four descriptors */
     if (getrlimit(RLIMIT_NOFILE, &files) == 0)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});

@@ -68,7 +68,7 @@ bool cvet_read_job(cvet_session *session, const char *id, cvet_job *job)
     int errors[2] = {ENOENT, ENOENT};
     for (size_t i = 0; i < session->root_count; i++)
         errors[i] = read_record(session, i, job);
-    for (size_t i = 0; i < session->root_count; i++) {
+    for (size_t i = 0; i < CVET_COUNT_OF(errors); i++) {
         /* A record that is merely out of reach may hold more, which a writer must not lose. */
         bool is_spare =
             errors[i] == EBADMSG || (errors[i] != ENOMEM && session->purpose == CVET_TO_READ);

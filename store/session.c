@@ -172,7 +172,7 @@ static bool check_formats(cvet_session *session, int errors[2])
             return false;
         exists |= access(roots[i].directory, F_OK) == 0;
     }
-    for (size_t i = 0; i < session->root_count; i++) {
+    for (size_t i = 0; i <= CVET_MIRROR; i++) {
         if (errors[i] == EBADMSG && errors[1 - i])
             return cvet_session_fail(session, CVET_UNREADABLE,
                                      "%s/format is damaged or of an unknown version; this classvet "
@@ -208,7 +208,7 @@ bool cvet_session_begin(cvet_session *session, cvet_store *store, cvet_purpose p
         return false;
     if (purpose == CVET_TO_READ && formats[CVET_LOCAL] && formats[CVET_MIRROR])
         return true; /* it may be no store at all, so nothing is written there */
-    for (size_t i = 0; i < (purpose == CVET_TO_READ ? 1 : session->root_count); i++) {
+    for (size_t i = 0; i < (purpose != CVET_TO_READ && store->mirror ? 2U : 1U); i++) {
         int error = formats[i] == ENOENT || formats[i] == EBADMSG ? 0 : formats[i];
         error = error ? error : open_for_writing(session, &session->roots[i], formats[i] == 0);
         if (purpose != CVET_TO_READ

@@ -7,6 +7,10 @@
 #include <errno.h>
 #include <unistd.h>
 
+enum {
+    WRITE_BACK_SIZE = 8 << 20
+};
+
 struct cvet_upload {
     cvet_session session;
     cvet_candidates jars;
@@ -75,6 +79,9 @@ cvet_status cvet_upload_write(cvet_upload *upload, cvet_bytes bytes)
     else if (cvet_session_check(session, cvet_write_all(upload->descriptor, bytes), "write",
                                 jar->path))
         EVP_DigestUpdate(upload->digest, bytes.data, bytes.size);
+    /* The disk can work while the rest arrives. This only starts what the flush will wait for. */
+    if (upload->size / WRITE_BACK_SIZE != (upload->size - bytes.size) / WRITE_BACK_SIZE)
+        (void)sync_file_range(upload->descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
     return session->status;
 }
 

@@ -5,6 +5,8 @@ classvet_tests(cvet_store_fixture)
 foreach(call write fsync rename unlink mkdir)
   target_link_options(store_crash_test PRIVATE LINKER:--wrap=${call})
 endforeach()
+# It forks a thousand times, and each fork copies the page tables of the quarantine.
+set_tests_properties(store_crash_test PROPERTIES ENVIRONMENT ASAN_OPTIONS=quarantine_size_mb=4)
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME store_commands COMMAND ${here}/commands $<TARGET_FILE:classvet> $<TARGET_FILE:assemble>)
