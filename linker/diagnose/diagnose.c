@@ -135,6 +135,17 @@ static void explain_missing_class(cvet_case *c)
     }
 }
 
+static void conclude_from_throw(cvet_case *c, cvet_bytes culprit, const cvet_logged_throw *thrown)
+{
+    bool lacks_another = cvet_text_after(thrown->exception, "NoClassDefFoundError").data;
+    cvet_conclude(c, "failed-initialiser",
+                  "%s: the static initialiser of %s threw %s, at line %zu of the log",
+                  lacks_another ? "this class is not missing" : "nothing is missing",
+                  cvet_dotted(c, culprit), cvet_to_utf8(c->arena, thrown->exception), thrown->line);
+    if (thrown->root_cause.size > 0)
+        cvet_add_note(c, "its root cause is %s", cvet_to_utf8(c->arena, thrown->root_cause));
+}
+
 /* A class also fails to initialise when a superclass does. */
 static void explain_failed_initialiser(cvet_case *c)
 {
@@ -147,10 +158,7 @@ static void explain_failed_initialiser(cvet_case *c)
          loaded && !thrown; loaded = cvet_superclass_of(loaded))
         thrown = cvet_name_map_find(failures, culprit = loaded->info.name);
     if (thrown)
-        cvet_conclude(
-            c, "failed-initialiser",
-            "nothing is missing: the static initialiser of %s threw %s, at line %zu of the log",
-            cvet_dotted(c, culprit), cvet_to_utf8(c->arena, thrown->exception), thrown->line);
+        conclude_from_throw(c, culprit, thrown);
     else
         cvet_conclude(
             c, "failed-initialiser",

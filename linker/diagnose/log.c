@@ -28,23 +28,34 @@ typedef struct {
     cvet_arena *arena, *scratch;
     cvet_log log;
     size_t line;
-    cvet_logged_throw latest; /* the exception whose frames these are */
-    cvet_logged_error open;   /* until its first frame; its `error` is NULL if there is none */
+    cvet_logged_throw latest;   /* the exception whose frames these are */
+    cvet_logged_error open;     /* until its first frame; its `error` is NULL if there is none */
+    cvet_logged_throw *failure; /* that later causes belong to, or NULL */
+    bool is_wrapped;            /* the open error is only quoted by the one whose frames follow */
     bool awaits_location;
     bool awaits_initialiser; /* after an ExceptionInInitializerError */
 } log_reader;
 
-/* Drops colour codes, and the NULs of UTF-16. Undoes the escapes of a trace in a JSON string: its
- * line breaks become CRs, which do not count as lines. */
+/* What two bytes stand for, or 0. A trace in a JSON string has its line breaks as form feeds, which
+ * do not count as lines. */
+static uint8_t merge(uint8_t first, uint8_t second)
+{
+    static const char *const pairs[] = {"\\n\f",  "\\r\f",  "\\t ",     "\\//",
+                                        "\\\"\"", "\r\n\n", "\xc2\xa0 "};
+    for (size_t i = 0; i < CVET_COUNT_OF(pairs); i++)
+        if ((uint8_t)pairs[i][0] == first && (uint8_t)pairs[i][1] == second)
+            return (uint8_t)pairs[i][2];
+    return 0;
+}
+
+/* Drops colour codes and the NULs of UTF-16, and undoes escapes. */
 static cvet_bytes clean(cvet_arena *arena, cvet_bytes text)
 {
-    static const char escapes[] = "n\rr\rt //\"\"";
     uint8_t *out = CVET_NEW(arena, uint8_t, text.size);
     size_t size = 0;
     bool is_in_code = false;
     for (size_t i = 0; out && i < text.size; i++) {
         uint8_t byte = text.data[i];
-        const char *escape = NULL;
         if (byte == 0)
             continue;
         if (byte == '\033' || (is_in_code && byte != '\n')) {
@@ -52,10 +63,9 @@ static cvet_bytes clean(cvet_arena *arena, cvet_bytes text)
             continue;
         }
         is_in_code = false;
-        for (size_t k = 0; size > 0 && out[size - 1] == '\\' && escapes[k]; k += 2)
-            escape = byte == (uint8_t)escapes[k] ? &escapes[k + 1] : escape;
-        size -= escape != NULL;
-        out[size++] = escape ? (uint8_t)*escape : byte;
+        uint8_t merged = size > 0 ? merge(out[size - 1], byte) : 0;
+        size -= merged != 0;
+        out[size++] = merged ? merged : byte;
     }
     return (cvet_bytes){out, size};
 }
@@ -74,7 +84,7 @@ static bool is_same(const cvet_logged_error *a, const cvet_logged_error *b)
                || cvet_equal(a->caller, b->caller));
 }
 
-/* A wrapper's message repeats its cause, but only the cause has the frames that matter. */
+/* One throw is counted once, though its wrappers and causes repeat it. */
 static void close_error(log_reader *r)
 {
     cvet_logged_error error = r->open;
@@ -85,11 +95,10 @@ static void close_error(log_reader *r)
         cvet_logged_error *known = &r->log.errors.items[i];
         if (!is_same(known, &error))
             continue;
-        known->count += known->error == error.error;
-        if (error.caller.size > 0 && !cvet_equal(known->caller, error.caller)
-            && (known->caller.size == 0 || known->count == 2)) {
+        known->count += known->error == error.error && !r->is_wrapped
+                        && known->caller.size == error.caller.size;
+        if (known->caller.size == 0)
             known->caller = keep(r, error.caller);
-        }
         return;
     }
     if (r->log.errors.count == CVET_MOST_DIAGNOSES) {
@@ -109,7 +118,7 @@ static void open_error(log_reader *r, const char *name, cvet_logged_kind kind, c
     r->arena->exhausted |= r->scratch->exhausted;
     cvet_arena_reset(r->scratch);
     r->open = (cvet_logged_error){kind, name, message, r->line, .count = 1};
-    r->awaits_location = false;
+    r->awaits_location = r->is_wrapped = false;
 }
 
 static cvet_bytes shortened(cvet_bytes text)
@@ -137,12 +146,17 @@ static void read_error(log_reader *r, cvet_bytes line)
     if (cvet_equal(message, CVET_LITERAL("null"))) /* as Logback prints no message */
         message.size = 0;
     open_error(r, known_errors[chosen].name, known_errors[chosen].kind, message);
+    cvet_bytes thrown = r->latest.exception;
+    r->is_wrapped =
+        r->latest.line == r->line
+        && !cvet_ends_with(cvet_take_until(&thrown, " :\""), cvet_bytes_of(r->open.error));
     if (!cvet_read_wording(r->scratch, &r->open))
         r->open.error = NULL;
 }
 
 static void note_throw(log_reader *r, cvet_bytes line)
 {
+    bool is_cause = cvet_text_after(line, "Caused by").data;
     cvet_bytes rest = cvet_text_after(line, "ExceptionInInitializerError");
     r->awaits_initialiser |= rest.data != NULL;
     if (cvet_take_prefix(&rest, CVET_LITERAL(": Exception ")))
@@ -153,7 +167,11 @@ static void note_throw(log_reader *r, cvet_bytes line)
         if ((cvet_ends_with(word, CVET_LITERAL("Exception"))
              || cvet_ends_with(word, CVET_LITERAL("Error")))
             && memchr(word.data, '.', word.size)) {
-            r->latest = (cvet_logged_throw){shortened(start), r->line};
+            r->latest = (cvet_logged_throw){shortened(start), .line = r->line};
+            if (!is_cause)
+                r->failure = NULL;
+            else if (r->failure)
+                r->failure->root_cause = r->latest.exception;
             return;
         }
     }
@@ -165,7 +183,7 @@ static void note_initialiser(log_reader *r, cvet_bytes class_name)
         void **slot =
             cvet_name_map_insert(r->arena, &r->log.failed_initialisers, keep(r, class_name));
         if (slot)
-            *slot = cvet_copy(r->arena, &r->latest, 1, sizeof r->latest);
+            *slot = r->failure = cvet_copy(r->arena, &r->latest, 1, sizeof r->latest);
     }
 }
 
@@ -201,7 +219,7 @@ static bool read_frame(log_reader *r, cvet_bytes line)
     if (r->open.error && !cvet_starts_with(path, CVET_LITERAL("java/"))
         && !cvet_starts_with(path, CVET_LITERAL("jdk/"))
         && !cvet_starts_with(path, CVET_LITERAL("sun/"))) {
-        r->open.caller = class_name;
+        r->open.caller = r->is_wrapped ? (cvet_bytes){0} : class_name;
         close_error(r);
     }
     cvet_rewind(r->scratch, mark);
@@ -238,9 +256,9 @@ cvet_log cvet_read_log(cvet_arena *arena, cvet_bytes text)
     log_reader r = {.arena = arena, .scratch = cvet_arena_create(&arena->allocator)};
     text = clean(arena, text);
     for (r.line = 1; r.scratch && text.size > 0; r.line++) {
-        cvet_bytes parts = cvet_take_until(&text, "\n");
+        cvet_bytes parts = cvet_take_until(&text, "\r\n");
         while (parts.size > 0) {
-            cvet_bytes line = cvet_trim(cvet_take_until(&parts, "\r"));
+            cvet_bytes line = cvet_trim(cvet_take_until(&parts, "\f"));
             if (line.size > 0)
                 read_line(&r, line);
         }

@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     cvet_bytes exception;
     size_t line;
+    cvet_bytes root_cause; /* its last "Caused by", or empty */
 } cvet_logged_throw;
 
 typedef struct {

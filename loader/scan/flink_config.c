@@ -86,9 +86,14 @@ static void read_flat(reader *r, cvet_bytes text)
         if (text.size > 0 && text.data[-1] == '\r')
             cvet_take_prefix(&text, CVET_LITERAL("\n"));
         line = cvet_trim(cvet_take_until(&line, "#"));
-        setting *to = setting_named(r, cvet_trim(cvet_take_until(&line, ":")));
-        if (!to || !cvet_take_prefix(&line, CVET_LITERAL(" ")))
+        setting *to = setting_named(r, cvet_take_until(&line, ": \t\xc2"));
+        cvet_take_prefix(&line, CVET_LITERAL(":"));
+        if (!to || line.size == 0)
             continue;
+        if (line.data[0] != ' ' && !r->fault)
+            r->fault = cvet_format(
+                r->arena, "Flink ignores line %zu, since a colon and a plain space must follow %s",
+                number, key_names[to - r->settings]);
         *to = (setting){.line = number};
         add_split_values(r, to, line);
     }

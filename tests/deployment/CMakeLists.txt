@@ -1,3 +1,5 @@
+classvet_tests(cvet_linker cvet_test_support)
+
 foreach(name layouts conflicts diagnose page)
   add_test(NAME deployment_${name}
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${name} $<TARGET_FILE:classvet> $<TARGET_FILE:assemble>)
