@@ -18,12 +18,13 @@ replay() {
 # check_rules TARGET..., after their replay under AddressSanitizer.
 check_rules() {
     for target; do sed -n 's/^fired //p' "$work/address/$target.out"; done >"$work/fired"
-    if sed -n 's/^CVET_RULE([A-Z0-9_]*, "\([^"]*\)".*/\1/p' "$root/include/classvet/rules.def" |
+    # From this rule on, they are about how an application links, not about a file.
+    if sed -n '/"missing-class"/q; s/^CVET_RULE([A-Z0-9_]*, "\([^"]*\)".*/\1/p' "$root/include/classvet/rules.def" |
         grep -vxFf "$work/fired"; then
         say "no input of the corpus fires the rules above; add some with --merge"
         exit 1
     fi
-    say "the corpus fires all $(sort -u "$work/fired" | wc -l) rules"
+    say "the corpus fires $(sort -u "$work/fired" | wc -l) rules, with every rule on a file among them"
 }
 
 # shellcheck disable=SC2046,SC2086 # lists
