@@ -16,4 +16,4 @@ jobs:
       - run: .ci/run
       - if: failure()
         uses: actions/upload-artifact@v4
-        with: { name: finds, path: build-fuzz/finds, if-no-files-found: ignore }
+        with: { name: finds, path: build-ci/finds, if-no-files-found: ignore }

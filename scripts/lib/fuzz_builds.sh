@@ -22,7 +22,12 @@ prefixed() {
 }
 
 # The mutator and the corpus tool, which are faster without sanitizers. afl-fuzz could not load them.
+# Any compiler will do, so a build that .ci/run has left there stays as it is.
 build_plain() {
+    if [ -f "$work/plain/build.ninja" ]; then
+        build "$work/plain" --target classvet-mutator fuzz_corpus "$@" || exit 2
+        return
+    fi
     build_variant plain "classvet-mutator fuzz_corpus $*" -DCMAKE_C_FLAGS_RELEASE=-O1
 }
 

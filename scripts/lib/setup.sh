@@ -6,7 +6,7 @@
 # Any C compiler will do, so it is not listed here.
 build_packages='cmake make pkg-config libc6-dev libzip-dev libdeflate-dev libjansson-dev libyaml-dev libxxhash-dev libssl-dev'
 # shellcheck disable=SC2034 # for the callers
-test_packages='libcmocka-dev jq zip curl libmicrohttpd-dev'
+test_packages='libcmocka-dev libmicrohttpd-dev jq zip curl g++ groff-base zsh fish'
 command -v "${CC:-cc}" >/dev/null || build_packages="gcc $build_packages"
 cache=${XDG_CACHE_HOME:-${HOME:-$root/build}/.cache}/classvet
 
