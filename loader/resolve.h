@@ -64,6 +64,10 @@ bool cvet_is_subclass(const cvet_loaded_class *loaded, const cvet_loaded_class *
 CVET_MUST_USE cvet_status cvet_is_subtype(cvet_worker *worker, cvet_loaded_class *loaded,
                                           const cvet_loaded_class *supertype, bool *answer);
 
+/* "int size" or "int size(int)". */
+const char *cvet_spell_member(cvet_arena *arena, cvet_bytes name, cvet_bytes descriptor,
+                              cvet_name_style style);
+
 /* Says why a resolution failed. `actor` is the class that made the reference, or the receiver if
  * selection failed. `reference` is as in the constant pool, with no name for a class alone. */
 const char *cvet_explain_resolution(cvet_arena *arena, const cvet_loaded_class *actor,

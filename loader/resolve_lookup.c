@@ -13,24 +13,22 @@ static bool is_same_class(const void *key, uint32_t item)
     return k->list->items[item] == k->sought;
 }
 
-static bool has_seen(const cvet_supertype_walk *walk, const cvet_loaded_class *interface)
+bool cvet_class_set_has(const cvet_class_set *set, const cvet_loaded_class *loaded)
 {
-    return walk->index.count > 0
-           && cvet_index_set_probe(&walk->index, cvet_hash_number((uintptr_t)interface),
-                                   is_same_class, &(class_key){&walk->interfaces_seen, interface})
+    return set->index.count > 0
+           && cvet_index_set_probe(&set->index, cvet_hash_number((uintptr_t)loaded), is_same_class,
+                                   &(class_key){&set->list, loaded})
                   ->item;
 }
 
-static bool is_first_visit(cvet_supertype_walk *walk, cvet_loaded_class *interface)
+bool cvet_class_set_add(cvet_arena *arena, cvet_class_set *set, cvet_loaded_class *loaded)
 {
-    uint32_t next = (uint32_t)walk->interfaces_seen.count;
-    return cvet_index_set_reserve(walk->arena, &walk->index, 1)
-           && CVET_RESERVE(walk->arena, &walk->interfaces_seen, 1)
-           && cvet_index_set_add(&walk->index, cvet_hash_number((uintptr_t)interface),
-                                 is_same_class, &(class_key){&walk->interfaces_seen, interface},
-                                 next)
+    uint32_t next = (uint32_t)set->list.count;
+    return cvet_index_set_reserve(arena, &set->index, 1) && CVET_RESERVE(arena, &set->list, 1)
+           && cvet_index_set_add(&set->index, cvet_hash_number((uintptr_t)loaded), is_same_class,
+                                 &(class_key){&set->list, loaded}, next)
                   == next
-           && CVET_APPEND(walk->arena, &walk->interfaces_seen, interface);
+           && CVET_APPEND(arena, &set->list, loaded);
 }
 
 static bool push_supertypes(cvet_supertype_walk *walk, const cvet_loaded_class *loaded)
@@ -59,7 +57,8 @@ cvet_loaded_class *cvet_next_supertype(cvet_supertype_walk *walk)
 {
     while (walk->pending.count > 0 && !walk->arena->exhausted) {
         cvet_loaded_class *next = walk->pending.items[--walk->pending.count];
-        if (!cvet_is_interface(next) || is_first_visit(walk, next))
+        if (!cvet_is_interface(next)
+            || cvet_class_set_add(walk->arena, &walk->interfaces_seen, next))
             return push_supertypes(walk, next) ? next : NULL;
     }
     return NULL;
@@ -148,7 +147,7 @@ cvet_status cvet_look_up_default(cvet_worker *worker, cvet_loaded_class *loaded,
     *default_count = 0;
     for (size_t i = 0; i < candidates.count; i++) {
         const cvet_resolution *candidate = &candidates.items[i];
-        if (has_seen(&overridden, candidate->holder))
+        if (cvet_class_set_has(&overridden.interfaces_seen, candidate->holder))
             continue;
         bool has_code = !(candidate->member->access_flags & CVET_ACC_ABSTRACT);
         if ((has_code && ++*default_count == 1) || !found->member) {

@@ -7,11 +7,22 @@
 
 typedef CVET_VECTOR(cvet_loaded_class *) cvet_class_list;
 
+/* Zero is empty. */
+typedef struct {
+    cvet_class_list list; /* in the order of adding */
+    cvet_index_set index;
+} cvet_class_set;
+
+bool cvet_class_set_has(const cvet_class_set *set, const cvet_loaded_class *loaded);
+
+/* False if it was there already, and when memory runs out. */
+bool cvet_class_set_add(cvet_arena *arena, cvet_class_set *set, cvet_loaded_class *loaded);
+
 /* Depth first: a class, its superinterfaces, then its superclass, as fields are looked up. */
 typedef struct {
     cvet_arena *arena; /* exhausted if the walk ended for lack of memory */
-    cvet_class_list pending, interfaces_seen;
-    cvet_index_set index;
+    cvet_class_list pending;
+    cvet_class_set interfaces_seen;
     uint64_t steps;
 } cvet_supertype_walk;
 

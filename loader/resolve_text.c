@@ -6,13 +6,13 @@ static const char *spell(cvet_arena *arena, cvet_bytes name)
     return cvet_spell_class(arena, name, CVET_QUALIFIED);
 }
 
-static const char *spell_member(cvet_arena *arena, cvet_reference reference)
+const char *cvet_spell_member(cvet_arena *arena, cvet_bytes name, cvet_bytes descriptor,
+                              cvet_name_style style)
 {
-    if (cvet_starts_with(reference.descriptor, CVET_LITERAL("(")))
-        return cvet_spell_method(arena, reference.name, reference.descriptor, CVET_SIMPLE);
-    return cvet_format(arena, "%s %s",
-                       cvet_spell_descriptor(arena, reference.descriptor, CVET_SIMPLE),
-                       cvet_spell(arena, reference.name));
+    if (cvet_starts_with(descriptor, CVET_LITERAL("(")))
+        return cvet_spell_method(arena, name, descriptor, style);
+    return cvet_format(arena, "%s %s", cvet_spell_descriptor(arena, descriptor, style),
+                       cvet_spell(arena, name));
 }
 
 static const char *access_of(unsigned flags)
@@ -78,6 +78,10 @@ const char *cvet_explain_resolution(cvet_arena *arena, const cvet_loaded_class *
 {
     const cvet_resolution *r = resolution;
     const char *named = spell(arena, reference.class_name);
+    const char *member =
+        reference.name.size > 0
+            ? cvet_spell_member(arena, reference.name, reference.descriptor, CVET_SIMPLE)
+            : "";
     if (r->rule == CVET_RULE_MISSING_CLASS && !r->named)
         return cvet_format(arena, "%s is missing", spell(arena, cvet_symbol_text(r->missing)));
     if (r->named && cvet_has_failed(r->named->loading))
@@ -90,9 +94,8 @@ const char *cvet_explain_resolution(cvet_arena *arena, const cvet_loaded_class *
                                : "a class, but is called as an interface");
     if (r->rule == CVET_RULE_NO_SUCH_FIELD || r->rule == CVET_RULE_NO_SUCH_METHOD)
         return cvet_format(arena, "%s has no %s %s", named,
-                           r->rule == CVET_RULE_NO_SUCH_FIELD ? "field" : "method",
-                           spell_member(arena, reference));
+                           r->rule == CVET_RULE_NO_SUCH_FIELD ? "field" : "method", member);
     const char *actor_name = spell(arena, actor->info.name);
-    return r->member ? explain_member(arena, actor_name, spell_member(arena, reference), r)
+    return r->member ? explain_member(arena, actor_name, member, r)
                      : explain_class(arena, actor_name, r);
 }

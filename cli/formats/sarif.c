@@ -1,5 +1,5 @@
 /* SARIF 2.1.0: one run, whose results are written as they arrive. */
-#include "cli/formats/json.h"
+#include "cli/formats/link.h"
 #include "parser/spelling.h"
 
 #include <ctype.h>
@@ -154,6 +154,21 @@ static void put_incomplete(cvet_reporter *reporter, const cvet_record *record)
                reporter->allow_missing ? CVET_SEVERITY_NOTE : incomplete_rule.severity, message,
                location_of(reporter->arena, record, NULL, -1),
                json_pack("{so}", "missing", missing));
+}
+
+void cvet_put_link_result(cvet_reporter *reporter, const cvet_link_finding *finding)
+{
+    static const char *const said_elsewhere[] = {"type", "severity", "rule", "message"};
+    cvet_arena_mark mark = cvet_mark(reporter->arena);
+    const cvet_link_frame *frame = finding->path_length > 0 ? finding->path : NULL;
+    cvet_record place = {.source = frame ? frame->source : finding->symbol,
+                         .class_name = frame ? frame->class_name : NULL};
+    json_t *properties = cvet_json_link_finding(finding, false);
+    for (size_t i = 0; i < CVET_COUNT_OF(said_elsewhere); i++)
+        json_object_del(properties, said_elsewhere[i]);
+    put_result(reporter, finding->rule, finding->severity, finding->message,
+               location_of(reporter->arena, &place, frame ? frame->method : NULL, -1), properties);
+    cvet_rewind(reporter->arena, mark);
 }
 
 static void add_record(cvet_reporter *reporter, const cvet_record *record)

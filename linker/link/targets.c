@@ -1,0 +1,236 @@
+/* Resolving each class's references once, and finding its own faults. */
+#include "linker/link/model.h"
+#include "loader/link.h"
+#include "loader/resolve_lookup.h"
+
+enum {
+    ENTRIES_PER_TASK = 64
+};
+
+static void *allocate_zeroed(cvet_model *model, size_t size)
+{
+    void *block = cvet_heap_allocate(model->heap, size);
+    return cvet_holds(model, block ? CVET_OK : CVET_NO_MEMORY) ? memset(block, 0, size) : NULL;
+}
+
+static void add_own_fault(cvet_model *model, cvet_link_class *class, cvet_fault fault)
+{
+    fault.actor = class->loaded;
+    fault.next = class->own_faults;
+    class->own_faults = cvet_keep_fault(model, fault);
+}
+
+static void add_verdict(cvet_model *model, cvet_link_class *class, const cvet_verdict *verdict)
+{
+    cvet_fault fault = {.reference.class_name = class->loaded->info.name};
+    if (cvet_has_failed(verdict)) {
+        fault.finding = verdict->fault;
+        fault.resolution = (cvet_resolution){fault.finding->error, fault.finding->rule,
+                                             .named = (cvet_loaded_class *)verdict->culprit};
+        add_own_fault(model, class, fault);
+    } else if (verdict->missing_count > 0) {
+        fault.resolution.missing = verdict->missing[0];
+        cvet_fail_resolution(&fault.resolution, CVET_RULE_MISSING_CLASS);
+        add_own_fault(model, class, fault);
+    }
+}
+
+bool cvet_prepare_class(cvet_model *model, cvet_worker *worker, cvet_link_class *class)
+{
+    static const cvet_finding too_much_work = {
+        .rule = CVET_RULE_LIMIT_EXCEEDED,
+        .message = "listing its references is past the limit on work, which --limit work=N raises"};
+    cvet_loaded_class *loaded = class->loaded;
+    if (class->targets)
+        return true;
+    class->targets = allocate_zeroed(model, class->summary->reference_count * sizeof(cvet_target));
+    if (!cvet_can_run(loaded)) {
+        cvet_fault fault = {.reference.class_name = loaded->info.name};
+        if (loaded->loading->status != CVET_INCOMPLETE)
+            add_verdict(model, class, loaded->loading);
+        else if (cvet_holds(model, cvet_resolve_symbol(worker, loaded, loaded->outline->name,
+                                                       &fault.resolution)))
+            add_own_fault(model, class, fault);
+        return class->targets;
+    }
+    const cvet_verdict *verdict = cvet_link(worker, loaded, NULL);
+    if (!cvet_holds(model, verdict ? CVET_OK : CVET_NO_MEMORY))
+        return false;
+    add_verdict(model, class, verdict);
+    if (class->summary->is_refused)
+        add_verdict(model, class, &(cvet_verdict){CVET_REFUSED, &too_much_work, .culprit = loaded});
+    if (model->tree.host)
+        cvet_check_override_constraints(model, worker, class);
+    return class->targets;
+}
+
+static cvet_status resolve(cvet_worker *worker, cvet_loaded_class *from,
+                           const cvet_link_reference *reference, cvet_reference names,
+                           cvet_resolution *r)
+{
+    cvet_status status = CVET_OK;
+    if (reference->kind == CVET_REFERS_TO_OWN_MEMBER)
+        *r = (cvet_resolution){.named = from,
+                               .holder = from,
+                               .member = &from->outline->members->items[reference->name_at]};
+    else if (reference->owner)
+        status = cvet_resolve_symbol(worker, from, reference->owner, r);
+    r->dimensions = reference->dimensions;
+    if (status == CVET_OK && !r->member && names.name.size > 0) {
+        cvet_declared_member sought = cvet_member_named(names.name, names.descriptor);
+        status = cvet_resolve_member(worker, from, reference->kind, &sought, r);
+    }
+    cvet_bytes method = !reference->is_in_initializer           ? CVET_LITERAL("")
+                        : reference->opcode == CVET_OP_putfield ? CVET_LITERAL("<init>")
+                                                                : CVET_LITERAL("<clinit>");
+    return status == CVET_OK ? cvet_resolve_use(worker, from, method, reference->opcode, r)
+                             : status;
+}
+
+void cvet_resolve_target(cvet_model *model, cvet_worker *worker, cvet_link_class *class,
+                         uint32_t reference)
+{
+    const cvet_link_reference *used = &class->summary->references[reference];
+    cvet_target *target = &class->targets[reference];
+    cvet_loaded_class *from = class->loaded;
+    target->is_resolved = true;
+    if (used->kind == CVET_REFERS_TO_BOOTSTRAP || used->kind == CVET_TAG_String)
+        return;
+    cvet_fault fault = {.reference = cvet_spell_reference(from->outline, used), .actor = from};
+    cvet_resolution *r = &fault.resolution;
+    if (!cvet_holds(model, resolve(worker, from, used, fault.reference, r)))
+        return;
+    if (!r->error && r->named && !(r->dimensions && r->member))
+        target->named = r->named == from ? class : cvet_link_class_of(model, r->named);
+    if (target->named && r->member) {
+        target->holder =
+            r->holder == r->named ? target->named : cvet_link_class_of(model, r->holder);
+        target->member = (uint32_t)(r->member - r->holder->outline->members->items);
+        target->is_bound =
+            (used->opcode != CVET_OP_invokevirtual && used->opcode != CVET_OP_invokeinterface)
+            || r->member->access_flags & (CVET_ACC_PRIVATE | CVET_ACC_FINAL);
+        if (cvet_find_twins(model, worker, from, r->holder, r->member->descriptor, fault.pair))
+            cvet_fail_resolution(r, CVET_RULE_LOADER_CONSTRAINT);
+    }
+    if (r->error && !class->faults)
+        class->faults = (const cvet_fault **)allocate_zeroed(model, class->summary->reference_count
+                                                                        * sizeof(void *));
+    if (r->error && class->faults)
+        class->faults[reference] = cvet_keep_fault(model, fault);
+}
+
+bool cvet_find_misfits(cvet_model *model, cvet_worker *worker, cvet_link_class *class,
+                       cvet_deferred_list *misfits)
+{
+    const cvet_outline *outline = class->loaded->outline;
+    bool has_any = false;
+    for (size_t i = 0; i < outline->assumption_count; i++) {
+        cvet_class_assumption assumed = outline->assumptions[i];
+        cvet_loader *loader = class->loaded->loader;
+        cvet_loaded_class *to = assumed.from ? cvet_load(loader, worker, assumed.to) : NULL;
+        if (!to || !cvet_is_interface(to) || !cvet_can_run(to))
+            continue;
+        cvet_loaded_class *from = cvet_load(loader, worker, assumed.from);
+        bool fits = true;
+        /* Compilers merge unrelated classes to Object or an abstract class, and rely on this. */
+        if (from && from->info.superclass && cvet_can_run(from)
+            && !(from->info.access_flags & (CVET_ACC_ABSTRACT | CVET_ACC_INTERFACE)))
+            cvet_holds(model, cvet_is_subtype(worker, from, to, &fits));
+        has_any |= !fits;
+        if (!fits && misfits)
+            (void)CVET_APPEND(model->arena, misfits,
+                              (cvet_deferred){.class = cvet_link_class_of(model, from),
+                                              .other = cvet_link_class_of(model, to)});
+    }
+    return has_any;
+}
+
+static bool selects_all_of(cvet_model *model, cvet_worker *worker, cvet_loaded_class *receiver,
+                           cvet_loaded_class *type)
+{
+    const cvet_member_table *table = type->outline->members;
+    bool is_interface = cvet_is_interface(type);
+    for (size_t i = table->field_count; i < table->count; i++) {
+        const cvet_declared_member *method = &table->items[i];
+        if (is_interface ? method->access_flags & (CVET_ACC_STATIC | CVET_ACC_PRIVATE)
+                         : !(method->access_flags & CVET_ACC_ABSTRACT))
+            continue;
+        cvet_resolution r = {.named = type, .holder = type, .member = method};
+        if (!cvet_holds(model, cvet_select_method(worker, receiver, CVET_OP_invokevirtual, &r))
+            || r.error || (is_interface && !(r.member->access_flags & CVET_ACC_PUBLIC)))
+            return false;
+    }
+    return true;
+}
+
+static bool is_complete(cvet_model *model, cvet_worker *worker, cvet_loaded_class *loaded)
+{
+    if (loaded->info.access_flags & (CVET_ACC_ABSTRACT | CVET_ACC_INTERFACE))
+        return true;
+    cvet_arena_reset(worker->linking);
+    cvet_link_class_list types = cvet_list_supertypes(model, worker, worker->linking, loaded);
+    for (size_t i = 0; i < types.count; i++) {
+        cvet_loaded_class *type = types.items[i]->loaded;
+        if (type->info.access_flags & (CVET_ACC_ABSTRACT | CVET_ACC_INTERFACE)
+            && !selects_all_of(model, worker, loaded, type))
+            return false;
+    }
+    return true;
+}
+
+/* NULL for a hidden copy. Under YARN, the copy that wins may be the same jar's in the host. */
+static cvet_link_class *claim(cvet_model *model, cvet_worker *worker, const cvet_class_entry *entry)
+{
+    const cvet_outline *outline = entry->outline;
+    cvet_bytes name = entry->filed_name;
+    if (entry->is_module || entry->is_platform || !name.data || entry->scope->outer
+        || (outline->name && !cvet_equal(cvet_symbol_text(outline->name), name)))
+        return NULL;
+    cvet_loaded_class *loaded =
+        cvet_model_load(model, worker, &model->tree.application->base, name);
+    const cvet_origin *origin = loaded ? &loaded->outline->origin : NULL;
+    bool is_it = origin && origin->source && origin->entry == entry->entry
+                 && (loaded->outline == outline
+                     || (cvet_is_in_host(model, loaded)
+                         && strcmp(origin->source->path, entry->source->path) == 0));
+    cvet_link_class *class = is_it ? cvet_link_class_of(model, loaded) : NULL;
+    return class && !atomic_exchange(&class->is_input, true) ? class : NULL;
+}
+
+static void resolve_input(cvet_model *model, cvet_worker *worker, cvet_link_class *class)
+{
+    class->is_entry = model->main_classes.count == 0;
+    if ((model->is_trial && !class->is_entry) || !cvet_prepare_class(model, worker, class)
+        || !cvet_can_run(class->loaded))
+        return;
+    for (uint32_t i = 0; i < class->summary->reference_count; i++)
+        cvet_resolve_target(model, worker, class, i);
+    class->is_complete = model->is_self_contained && is_complete(model, worker, class->loaded);
+    class->has_misfit = class->is_entry && cvet_find_misfits(model, worker, class, NULL);
+}
+
+static bool resolve_batch(void *context, cvet_worker *worker, unsigned thread, size_t batch)
+{
+    (void)thread;
+    cvet_model *model = context;
+    const cvet_layout *layout = model->deployment->layout;
+    for (size_t i = batch * ENTRIES_PER_TASK;
+         i < layout->entry_count && i / ENTRIES_PER_TASK == batch; i++)
+        if ((model->inputs.items[i] = claim(model, worker, &layout->entries[i])))
+            resolve_input(model, worker, model->inputs.items[i]);
+    return model->status != CVET_NO_MEMORY;
+}
+
+void cvet_resolve_inputs(cvet_model *model)
+{
+    size_t count = model->deployment->layout->entry_count;
+    if (!CVET_RESERVE(model->arena, &model->inputs, count)
+        || !cvet_run_tasks(model->deployment, (count + ENTRIES_PER_TASK - 1) / ENTRIES_PER_TASK,
+                           resolve_batch, model)) {
+        cvet_holds(model, CVET_NO_MEMORY);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (model->inputs.items[i])
+            model->inputs.items[model->inputs.count++] = model->inputs.items[i];
+}
