@@ -71,6 +71,8 @@ static cvet_status end_walk(const cvet_supertype_walk *walk, cvet_status status)
 
 bool cvet_is_subclass(const cvet_loaded_class *loaded, const cvet_loaded_class *ancestor)
 {
+    while (loaded && loaded->far_ancestor && loaded->far_ancestor->depth >= ancestor->depth)
+        loaded = loaded->far_ancestor;
     while (loaded && loaded->depth > ancestor->depth)
         loaded = cvet_superclass_of(loaded);
     return loaded == ancestor;

@@ -14,7 +14,7 @@ typedef struct cvet_loaded_class cvet_loaded_class;
  * from the input. */
 typedef struct cvet_error {
     /* CVET_INVALID if a JVM would throw it. With any other status, nothing is remembered but a
-     * refusal, and the call may be made again. */
+     * refusal or an initialiser's failure, and the call may be made again. */
     cvet_status status;
     cvet_jvm_error kind; /* CVET_JVM_Nothing unless the library threw it */
     const char *name;    /* "java.lang.VerifyError"; for another status, that status's name */

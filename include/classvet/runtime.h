@@ -35,8 +35,8 @@ typedef struct {
 /* Zero is the default for every field. */
 typedef struct {
     /* Without a `jdk`, that of JAVA_HOME is used, then that of the `java` on the PATH, and then the
-     * built-in outline of Java 25. The outline is enough to load and link, but it has no code and
-     * few members: a resolution that needs them is CVET_INCOMPLETE. */
+     * built-in outline of Java 25. The outline is enough to load and link, but it has no code,
+     * few members and few unexported classes: a call that needs those is CVET_INCOMPLETE. */
     cvet_platform_options platform;
     bool use_outline;        /* do not look for a JDK */
     cvet_strings class_path; /* the application loader's; each in the syntax of java -cp */

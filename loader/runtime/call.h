@@ -8,6 +8,8 @@
 
 #include "loader/runtime/state.h"
 
+#define CVET_NEEDS_JDK "needs a JDK: name one, or set JAVA_HOME"
+
 typedef struct cvet_call {
     cvet_worker worker;
     cvet_runtime *runtime;

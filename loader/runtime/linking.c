@@ -3,18 +3,6 @@
 #include "loader/link.h"
 #include "loader/runtime/classes.h"
 #include "loader/runtime/constraints.h"
-#include "parser/hash.h"
-
-typedef struct {
-    const cvet_class_list *list;
-    const cvet_loaded_class *sought;
-} list_key;
-
-static bool is_listed_class(const void *key, uint32_t item)
-{
-    const list_key *k = key;
-    return k->list->items[item] == k->sought;
-}
 
 typedef struct {
     cvet_loaded_class *loaded;
@@ -25,31 +13,26 @@ bool cvet_list_from_top(cvet_call *call, cvet_loaded_class *start,
                         bool (*wanted)(const cvet_loaded_class *supertype), cvet_class_list *list)
 {
     CVET_VECTOR(visit) stack = {0};
-    cvet_index_set listed = {0};
-    *list = (cvet_class_list){0};
-    for (visit top = {start, 0}; cvet_index_set_reserve(call->arena, &listed, 1);) {
-        bool is_done = top.next_supertype > top.loaded->outline->interface_count;
-        cvet_loaded_class *next = is_done ? top.loaded
-                                  : top.next_supertype++ == 0
-                                      ? cvet_superclass_of(top.loaded)
-                                      : top.loaded->interfaces[top.next_supertype - 2];
-        list_key key = {list, next};
-        uint32_t hash = cvet_hash_number((uintptr_t)next);
-        if (is_done) {
-            cvet_index_set_add(&listed, hash, is_listed_class, &key, (uint32_t)list->count);
-            if (!CVET_APPEND(call->arena, list, next))
-                return false;
-            if (stack.count == 0)
-                return true;
-            top = stack.items[--stack.count];
-        } else if (next && wanted(next)
-                   && !cvet_index_set_probe(&listed, hash, is_listed_class, &key)->item) {
+    cvet_class_set listed = {0};
+    for (visit top = {start, 0};;) {
+        size_t index = top.next_supertype++;
+        if (index <= top.loaded->outline->interface_count) {
+            cvet_loaded_class *next =
+                index == 0 ? cvet_superclass_of(top.loaded) : top.loaded->interfaces[index - 1];
+            if (!next || !wanted(next) || cvet_class_set_has(&listed, next))
+                continue;
             if (!CVET_APPEND(call->arena, &stack, top))
                 return false;
             top = (visit){next, 0};
+        } else if (!cvet_class_set_add(call->arena, &listed, top.loaded)) {
+            return false;
+        } else if (stack.count > 0) {
+            top = stack.items[--stack.count];
+        } else {
+            *list = listed.list;
+            return true;
         }
     }
-    return false;
 }
 
 enum {

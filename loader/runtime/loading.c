@@ -91,6 +91,21 @@ static bool throw_not_found(cvet_call *call, const cvet_loader *loader, cvet_byt
                       cvet_spell_class(call->arena, name, CVET_QUALIFIED), loader->name);
 }
 
+/* Of a package that its module conceals, the outline has only a few classes. */
+static void fail_as_missing(cvet_call *call, const cvet_loader *loader, cvet_bytes name)
+{
+    const cvet_package *package =
+        cvet_platform_package(call->runtime->settings.platform, cvet_package_of(name));
+    if (!call->runtime->has_jdk && package && package->module->is_resolved
+        && !package->is_exported) {
+        cvet_give_up(call, CVET_INCOMPLETE, "loading %s " CVET_NEEDS_JDK,
+                     cvet_spell_class(call->arena, name, CVET_QUALIFIED));
+        return;
+    }
+    throw_not_found(call, loader, name);
+    throw_undefined(call, name);
+}
+
 bool cvet_throw_load_failure(cvet_call *call, const cvet_loaded_class *failed)
 {
     const cvet_verdict *verdict = failed->loading;
@@ -147,8 +162,7 @@ static cvet_loaded_class *admit(cvet_loader *loader, cvet_worker *worker, cvet_s
 {
     cvet_call *call = cvet_call_of(worker);
     if (found == &cvet_missing_class) {
-        throw_not_found(call, loader, cvet_symbol_text(name));
-        throw_undefined(call, cvet_symbol_text(name));
+        fail_as_missing(call, loader, cvet_symbol_text(name));
         return NULL;
     }
     if (!cvet_has_failed(found->loading))
@@ -197,8 +211,9 @@ static bool parse_name(cvet_bytes name, cvet_field_type *type)
 static cvet_loaded_class *load_by_name(cvet_call *call, cvet_loader *loader, const char *text)
 {
     cvet_bytes name = cvet_class_file_text(call, text);
-    if (name.data)
-        name = cvet_to_slashed(call->arena, name);
+    if (!name.data)
+        return NULL;
+    name = cvet_to_slashed(call->arena, name);
     cvet_field_type type;
     if (call->arena->exhausted || !(parse_name(name, &type) || throw_not_found(call, loader, name)))
         return NULL;

@@ -152,8 +152,7 @@ static bool check_certain(cvet_call *call, cvet_loaded_class *start, bool is_fie
     if (walk.arena->exhausted)
         return false;
     return is_certain
-           || cvet_give_up(call, CVET_INCOMPLETE,
-                           "finding a member of %s needs a JDK: name one, or set JAVA_HOME",
+           || cvet_give_up(call, CVET_INCOMPLETE, "finding a member of %s " CVET_NEEDS_JDK,
                            cvet_spell_class(call->arena, start->info.name, CVET_QUALIFIED));
 }
 

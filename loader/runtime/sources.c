@@ -54,18 +54,18 @@ static bool read_origin(cvet_call *call, cvet_origin origin, cvet_bytes class_na
     cvet_bytes content = {0};
     reading->report = &report;
     cvet_status status =
-        origin.source ? origin.source->kind->read(origin.source, origin.entry, reading, &content)
-                      : cvet_platform_read(call->runtime->settings.platform, origin.package,
-                                           class_name, reading, &content);
+        origin.package ? cvet_platform_read(call->runtime->settings.platform, origin.package,
+                                            class_name, reading, &content)
+                       : origin.source->kind->read(origin.source, origin.entry, reading, &content);
     reading->report = NULL;
     if (arena->exhausted || status == CVET_NO_MEMORY)
         return false;
     if (status == CVET_INCOMPLETE)
         return true;
     const char *source =
-        origin.source
-            ? origin.source->path
-            : cvet_format(arena, "jrt:/%s", cvet_spell(arena, origin.package->module->name));
+        origin.package
+            ? cvet_format(arena, "jrt:/%s", cvet_spell(arena, origin.package->module->name))
+            : origin.source->path;
     if (status == CVET_UNREADABLE)
         return cvet_give_up(call, status, "%s: %s", cvet_to_utf8(arena, cvet_bytes_of(source)),
                             reading->failure);

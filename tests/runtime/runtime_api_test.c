@@ -231,7 +231,7 @@ TEST(callbacks_may_call_the_library_and_are_asked_once)
     cvet_runtime_destroy(own);
 }
 
-TEST(the_outline_cannot_answer_for_the_members_of_the_jdk)
+TEST(the_outline_does_not_answer_for_what_it_omits)
 {
     cvet_loaded_class *x = must_load(loader_of("l", app,
                                                "class public X extends java/util/ArrayList\n"
@@ -240,6 +240,8 @@ TEST(the_outline_cannot_answer_for_the_members_of_the_jdk)
     assert_null(
         cvet_class_resolve_member(x, constant_for(x, CVET_TAG_Methodref, "X"), &error).holder);
     assert_error("incomplete", "needs a JDK: name one, or set JAVA_HOME");
+    assert_null(cvet_loader_load(app, "jdk.internal.misc.VM", &error));
+    assert_error("incomplete", "loading jdk.internal.misc.VM needs a JDK");
 }
 
 TEST(a_jdk_is_found_by_java_home_and_then_by_the_path)
@@ -309,7 +311,7 @@ int main(void)
         IN_RUNTIME(errors_and_holds_outlive_the_runtime),
         IN_RUNTIME(a_released_loader_no_longer_constrains_its_parent),
         IN_RUNTIME(callbacks_may_call_the_library_and_are_asked_once),
-        IN_RUNTIME(the_outline_cannot_answer_for_the_members_of_the_jdk),
+        IN_RUNTIME(the_outline_does_not_answer_for_what_it_omits),
         IN_RUNTIME(a_jdk_is_found_by_java_home_and_then_by_the_path),
         IN_RUNTIME(wrong_calls_and_limits_are_named),
     };

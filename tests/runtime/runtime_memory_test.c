@@ -46,10 +46,11 @@ static bool should_retry(story *s, cvet_jvm_error expected)
     for (int tries = 0; (void)(call), should_retry(s, CVET_JVM_##kind); tries++)                   \
     assert_true(tries < 8)
 
-static void begin(story *s, const cvet_allocator *allocator)
+static void begin(story *s, meter *counts)
 {
+    cvet_allocator allocator = metered(counts);
     cvet_runtime_options options = {
-        .use_outline = true, .allocator = allocator, .engine = {s, .initialize = initialize}};
+        .use_outline = true, .allocator = &allocator, .engine = {s, .initialize = initialize}};
     EXPECT(Nothing, s->runtime = cvet_runtime_create(&options, &s->error));
     cvet_loader_options host = {.paths = STRINGS("directory", "host.jar")};
     cvet_loader *parent = cvet_runtime_loader(s->runtime, CVET_TIER_APPLICATION);
@@ -123,8 +124,7 @@ TEST(ten_thousand_reloads_leave_memory_flat)
 {
     story s = new_story();
     meter counts = {0};
-    cvet_allocator allocator = metered(&counts);
-    begin(&s, &allocator);
+    begin(&s, &counts);
     reload(&s);
     size_t after_first = counts.bytes;
     for (int i = 1; i < 10000; i++)
@@ -157,20 +157,17 @@ TEST(each_allocation_fails_in_turn)
 {
     story s = new_story();
     meter counts = {0};
-    cvet_allocator allocator = metered(&counts);
-    begin(&s, &allocator);
-    size_t at_start = counts.calls;
+    begin(&s, &counts);
     reload(&s);
     end(&s, &counts);
     size_t total = counts.calls;
-    /* Opening the outline is much the same from one package to the next. */
-    for (size_t n = 1; n <= total; n += n > 64 && n + 200 < at_start ? 37 : 1) {
+    for (size_t n = 1; n <= total; n++) {
         counts = (meter){.first_failure = n, .last_failure = n + n % 3};
-        begin(&s, &allocator);
+        begin(&s, &counts);
         reload(&s);
         end(&s, &counts);
     }
-    print_message("%zu allocations, %zu of them to start\n", total, at_start);
+    print_message("%zu allocations\n", total);
     cvet_arena_destroy(s.arena);
 }
 

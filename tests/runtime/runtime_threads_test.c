@@ -171,6 +171,8 @@ TEST(callbacks_that_wait_for_each_other_do_not_deadlock)
 
 int main(void)
 {
+    /* Otherwise libzip makes glibc reload the zone, under a lock that the sanitizer cannot see. */
+    (void)setenv("TZ", "UTC0", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(racing_threads_agree),
         cmocka_unit_test(callbacks_that_wait_for_each_other_do_not_deadlock),

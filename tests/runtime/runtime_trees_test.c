@@ -1,5 +1,6 @@
 /* Random trees of loaders give the defining loaders, errors and resource orders that URLClassLoader
  * and Flink's ChildFirstClassLoader do. CLASSVET_FLINK_JAR names a flink-dist jar. */
+#include "forge/choice.h"
 #include "tests/runtime/script.h"
 #include "tests/support/oracle.h"
 
@@ -25,15 +26,16 @@ static const char *const resources[] = {"a/r.txt", "META-INF/services/a.A",
                                         "org/apache/flink/f.txt", "java/lang/Object.class",
                                         "java/sql/Connection.class"};
 enum {
-    OWN_RESOURCES = 3
+    SUPERCLASSES = 9, /* the first classes, whose packages are not the JDK's */
+    OWN_RESOURCES = 3,
 };
 
-static unsigned short seed[3] = {1, 2, 3};
+static cvet_choices choices = {.state = 1};
 static const char *jdk;
 
 static size_t below(size_t limit)
 {
-    return (size_t)nrand48(seed) % limit;
+    return cvet_below(&choices, limit);
 }
 
 #define ANY(list) list[below(CVET_COUNT_OF(list))]
@@ -50,8 +52,9 @@ static void add_random_container(script *s, const char *path, bool has_manifest)
     for (size_t i = 0; i < CVET_COUNT_OF(classes); i++)
         if (below(3) == 0)
             source = cvet_format(test_arena, "%sclass public %s extends %s\n", source, classes[i],
-                                 i > 0 && below(3) == 0 ? classes[below(i < 9 ? i : 9)]
-                                                        : "java/lang/Object");
+                                 i > 0 && below(3) == 0
+                                     ? classes[below(i < SUPERCLASSES ? i : SUPERCLASSES)]
+                                     : "java/lang/Object");
     file_list files = assemble_files(source);
     for (size_t i = 0; i < OWN_RESOURCES; i++)
         if (below(2))
