@@ -107,8 +107,8 @@ static cvet_strings parts_only_in(api own, api other, cvet_arena *scratch, cvet_
     return cvet_strings_of(only);
 }
 
-void cvet_compare_copies(cvet_bytes winner, cvet_bytes hidden, cvet_arena *scratch,
-                         cvet_arena *arena, cvet_duplicate *duplicate)
+void cvet_find_difference(cvet_bytes winner, cvet_bytes hidden, cvet_arena *scratch,
+                          cvet_arena *arena, cvet_duplicate *duplicate)
 {
     api of_winner = {0};
     api of_hidden = {0};

@@ -6,7 +6,7 @@
 
 /* Sets all but the duplicate's name, in `arena`. Either copy may have NULL data. Either arena is
  * exhausted when memory runs out. */
-void cvet_compare_copies(cvet_bytes winner, cvet_bytes hidden, cvet_arena *scratch,
-                         cvet_arena *arena, cvet_duplicate *duplicate);
+void cvet_find_difference(cvet_bytes winner, cvet_bytes hidden, cvet_arena *scratch,
+                          cvet_arena *arena, cvet_duplicate *duplicate);
 
 #endif

@@ -55,8 +55,8 @@ static void count_name(void *context, cvet_bytes name)
     for (size_t i = 1; i < lookup.copies.count && copies[i].state == CVET_COPY_HIDDEN; i++) {
         cvet_arena_mark mark = cvet_mark(c->scratch);
         cvet_duplicate duplicate = {.name = cvet_to_dotted(q->arena, name)};
-        cvet_compare_copies(winner, cvet_read_resource(&copies[i].resource, c->scratch, reading),
-                            c->scratch, q->arena, &duplicate);
+        cvet_find_difference(winner, cvet_read_resource(&copies[i].resource, c->scratch, reading),
+                             c->scratch, q->arena, &duplicate);
         cvet_rewind(c->scratch, mark);
         pair *to = pair_of(c, &copies[0], &copies[i]);
         if (to && CVET_APPEND(q->arena, &to->classes, duplicate))

@@ -159,7 +159,7 @@ static void note_throw(log_reader *r, cvet_bytes line)
     bool is_cause = cvet_text_after(line, "Caused by").data;
     cvet_bytes rest = cvet_text_after(line, "ExceptionInInitializerError");
     r->awaits_initialiser |= rest.data != NULL;
-    if (cvet_take_prefix(&rest, CVET_LITERAL(": Exception ")))
+    if (rest.data && cvet_take_prefix(&rest, CVET_LITERAL(": Exception ")))
         line = rest;
     while (line.size > 0) {
         cvet_bytes start = line;

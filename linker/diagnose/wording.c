@@ -48,7 +48,7 @@ static void append_type(cvet_arena *arena, byte_list *to, cvet_bytes type)
 {
     for (type = cvet_trim(type); cvet_ends_with(type, CVET_LITERAL("[]")); type.size -= 2)
         append(arena, to, CVET_LITERAL("["));
-    for (uint8_t letter = 'A'; letter <= 'Z'; letter++) {
+    for (uint8_t letter = 'A'; letter <= (uint8_t)'Z'; letter++) {
         const char *name = cvet_primitive_name(letter);
         if (name && cvet_equal(type, cvet_bytes_of(name))) {
             append(arena, to, (cvet_bytes){&letter, 1});
