@@ -155,6 +155,11 @@ static bool attach(definer *d, definition *top, cvet_symbol *name, cvet_loaded_c
     if (is_superclass) {
         loaded->info.superclass = &supertype->info;
         loaded->info.lacks_ancestor = supertype->info.lacks_ancestor;
+        loaded->final_ancestor =
+            supertype->outline->final_methods.size > 0 ? supertype : supertype->final_ancestor;
+        loaded->far_ancestor = supertype->depth / CVET_BAND < loaded->depth / CVET_BAND
+                                   ? supertype
+                                   : supertype->far_ancestor;
         return true;
     }
     loaded->interfaces[index] = supertype;

@@ -3,6 +3,10 @@
 #include "loader/members.h"
 #include "parser/bytes.h"
 
+enum {
+    MOST_FILTERED_METHODS = 2048
+};
+
 bool cvet_share_package(const cvet_loaded_class *a, const cvet_loaded_class *b)
 {
     return a->loader->domain == b->loader->domain
@@ -28,9 +32,16 @@ static bool share_module(const cvet_loaded_class *a, const cvet_loaded_class *b)
 static bool is_listed(const cvet_outline *sealed, const cvet_symbol *name)
 {
     cvet_symbol *const *permitted = sealed->related + sealed->interface_count;
-    for (size_t i = 0; i < sealed->permitted_count; i++)
-        if (permitted[i]->hash == name->hash
-            && cvet_equal(cvet_symbol_text(permitted[i]), cvet_symbol_text(name)))
+    size_t first = 0;
+    for (size_t end = sealed->permitted_count; first < end;) {
+        size_t middle = (first + end) / 2;
+        if (permitted[middle]->hash < name->hash)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (size_t i = first; i < sealed->permitted_count && permitted[i]->hash == name->hash; i++)
+        if (cvet_equal(cvet_symbol_text(permitted[i]), cvet_symbol_text(name)))
             return true;
     return false;
 }
@@ -93,9 +104,13 @@ static bool check_superclass(const cvet_loaded_class *derived, const cvet_loaded
     return check_sealing(derived, superclass, report) && check_access(derived, superclass, report);
 }
 
+/* A class with very many methods skips the filter, since check_overrides can start from the
+ * ancestor's fewer. */
 static bool may_override_final(const cvet_outline *derived, const cvet_outline *ancestor)
 {
-    for (size_t i = 0; ancestor->final_methods.size > 0 && i < derived->overriding_count; i++)
+    if (derived->overriding_count > MOST_FILTERED_METHODS)
+        return true;
+    for (size_t i = 0; i < derived->overriding_count; i++)
         if (cvet_filter_may_hold(ancestor->final_methods, derived->hashes[i]))
             return true;
     return false;
@@ -115,10 +130,13 @@ static cvet_status check_overrides(cvet_worker *worker, const cvet_loaded_class 
     }
     unsigned visible =
         cvet_share_package(derived, ancestor) ? 0 : CVET_ACC_PUBLIC | CVET_ACC_PROTECTED;
-    for (size_t i = own->field_count; i < own->count; i++) {
-        const cvet_declared_member *method = &own->items[i];
-        const cvet_declared_member *other = cvet_find_member(inherited, method);
-        if (!other || !(other->access_flags & CVET_ACC_FINAL)
+    const cvet_member_table *fewer =
+        inherited->count - inherited->field_count < own->count - own->field_count ? inherited : own;
+    for (size_t i = fewer->field_count; i < fewer->count; i++) {
+        const cvet_declared_member *item = &fewer->items[i];
+        const cvet_declared_member *method = fewer == own ? item : cvet_find_member(own, item);
+        const cvet_declared_member *other = fewer == own ? cvet_find_member(inherited, item) : item;
+        if (!method || !other || !(other->access_flags & CVET_ACC_FINAL)
             || !cvet_takes_part_in_overriding(method->name,
                                               method->access_flags | other->access_flags)
             || (visible && !(other->access_flags & visible)))
@@ -147,8 +165,10 @@ cvet_status cvet_check_derivation(cvet_worker *worker, cvet_loaded_class *derive
             return CVET_INVALID;
     }
     cvet_status status = CVET_OK;
-    for (; superclass && status == CVET_OK; superclass = cvet_superclass_of(superclass))
-        if (may_override_final(derived->outline, superclass->outline))
-            status = check_overrides(worker, derived, superclass, report);
+    const cvet_loaded_class *ancestor =
+        derived->outline->overriding_count ? derived->final_ancestor : NULL;
+    for (; ancestor && status == CVET_OK; ancestor = ancestor->final_ancestor)
+        if (may_override_final(derived->outline, ancestor->outline))
+            status = check_overrides(worker, derived, ancestor, report);
     return status;
 }

@@ -4,6 +4,11 @@
 #include "parser/bytes.h"
 #include "verifier/settle.h"
 
+enum {
+    WORK_PER_PROBE = 4, /* of one class's filter */
+    WORK_PER_LOOKUP = 16,
+};
+
 typedef struct {
     cvet_worker *worker;
     cvet_loaded_class *current;
@@ -54,7 +59,8 @@ static cvet_status load_by_symbol_text(void *context, cvet_bytes name, const cve
 static const cvet_loaded_class *find_protecting(asker *a, const cvet_loaded_class *start,
                                                 const uint32_t *hashes, size_t count)
 {
-    for (; start && count > 0; start = cvet_superclass_of(start), a->steps += count) {
+    for (; start && count > 0;
+         start = cvet_superclass_of(start), a->steps += WORK_PER_PROBE * count) {
         cvet_member_filter filter = start->outline->protected_members;
         for (size_t i = 0; filter.size > 0 && i < count; i++)
             if (cvet_filter_may_hold(filter, hashes[i])) {
@@ -89,7 +95,7 @@ static cvet_status is_protected(void *context, const cvet_class_info *start, cve
     /* A missing superinterface might have a field that hides the protected one. */
     if (find_protecting(a, first, &sought.hash, 1)
         && !(kind == CVET_MEMBER_FIELD && lacks_interface(first, &sought))) {
-        a->steps += first->depth;
+        a->steps += (uint64_t)WORK_PER_LOOKUP * first->depth;
         status = kind == CVET_MEMBER_FIELD
                      ? cvet_look_up_field(a->worker, first, &sought, &found, &a->steps)
                      : cvet_look_up_inherited(a->worker, first, &sought, 0, &found);
@@ -97,6 +103,11 @@ static cvet_status is_protected(void *context, const cvet_class_info *start, cve
     *answer = found.member && found.member->access_flags & CVET_ACC_PROTECTED
               && !cvet_share_package(found.holder, a->current);
     return a->steps > a->worker->settings->parsing.limits.work ? CVET_REFUSED : status;
+}
+
+static bool is_known_subclass(const cvet_class_info *info, const cvet_class_info *ancestor)
+{
+    return cvet_is_subclass((const cvet_loaded_class *)info, (const cvet_loaded_class *)ancestor);
 }
 
 cvet_status cvet_settle_outline(cvet_worker *worker, cvet_loaded_class *loaded,
@@ -108,7 +119,7 @@ cvet_status cvet_settle_outline(cvet_worker *worker, cvet_loaded_class *loaded,
                         outline->used_member_count))
         return CVET_INVALID;
     cvet_hierarchy hierarchy = {&a, &loaded->info, load_by_symbol_text, is_protected};
-    cvet_inquiry inquiry = {.hierarchy = &hierarchy};
+    cvet_inquiry inquiry = {.hierarchy = &hierarchy, .is_known_subclass = is_known_subclass};
     for (size_t i = 0; i < outline->assumption_count; i++) {
         cvet_class_assumption kept = outline->assumptions[i];
         cvet_assumption assumption = {

@@ -4,6 +4,8 @@
 #include "parser/pool.h"
 #include "parser/reader.h"
 
+#include <stdlib.h>
+
 typedef CVET_VECTOR(uint32_t) hash_list;
 
 /* An outline's arrays, before their sizes are known. */
@@ -41,6 +43,13 @@ static bool add_supertypes(draft *d, const cvet_class *view)
     return outline->name && (outline->superclass || !view->super_class);
 }
 
+static int compare_hashes(const void *a, const void *b)
+{
+    uint32_t first = (*(cvet_symbol *const *)a)->hash;
+    uint32_t second = (*(cvet_symbol *const *)b)->hash;
+    return (first > second) - (first < second);
+}
+
 static void add_permitted(draft *d, const cvet_class *view)
 {
     const cvet_attribute *permitted =
@@ -48,8 +57,19 @@ static void add_permitted(draft *d, const cvet_class *view)
     cvet_reader reader = cvet_reader_of(permitted ? permitted->body : (cvet_bytes){0});
     cvet_bytes rows;
     d->outline.is_sealed = cvet_read_table(&reader, 2, &rows);
-    for (size_t at = 0; d->outline.is_sealed && at < rows.size; at += 2)
-        add_related(d, view, cvet_u2(rows.data + at), &d->outline.permitted_count);
+    /* Many rows can share one long name. */
+    bool *is_added =
+        d->outline.is_sealed ? CVET_NEW_ZEROED(d->arena, bool, view->pool_count) : NULL;
+    for (size_t at = 0; is_added && at < rows.size; at += 2) {
+        uint16_t index = cvet_u2(rows.data + at);
+        uint16_t name =
+            cvet_tag_at(view, index) == CVET_TAG_Class ? cvet_entry(view, index)->first : 0;
+        if (name < view->pool_count && !is_added[name])
+            is_added[name] = add_related(d, view, index, &d->outline.permitted_count);
+    }
+    if (d->outline.permitted_count > 1)
+        qsort(d->related.items + d->outline.interface_count, d->outline.permitted_count,
+              sizeof(cvet_symbol *), compare_hashes);
 }
 
 static bool add_members(draft *d, const cvet_class *view, cvet_members members, bool are_methods)
@@ -88,13 +108,16 @@ static bool add_assumption(draft *d, const cvet_class *view, const cvet_assumpti
     return kept.to && (kept.from || !has_source) && CVET_APPEND(d->arena, &d->assumptions, kept);
 }
 
-/* Anything to report is left for a second look, which has the hierarchy at hand to explain it. */
+/* Anything to report is left for a second look, which has the hierarchy at hand to explain it. So
+ * are assumptions that would take more room than the class does. */
 static bool add_code(draft *d, const cvet_class *view, const cvet_limits *limits)
 {
     cvet_verify_options options = {.verdict_only = true, .limits = *limits};
     cvet_verify_result result;
     cvet_status status = cvet_verify(d->arena, view, &options, &result);
-    d->outline.holds_if_assumed = status == CVET_OK && !result.findings;
+    d->outline.holds_if_assumed =
+        status == CVET_OK && !result.findings
+        && result.assumption_count <= view->bytes.size / sizeof(cvet_class_assumption);
     for (size_t i = 0; d->outline.holds_if_assumed && i < result.assumption_count; i++)
         if (!add_assumption(d, view, &result.assumptions[i]))
             return false;

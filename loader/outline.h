@@ -23,7 +23,7 @@ typedef struct cvet_outline {
     cvet_symbol *name;            /* NULL, like the supertypes, unless the header is sound */
     cvet_symbol *superclass;
     /* The superinterfaces that a JVM loads, even in a malformed class; then the permitted
-     * subclasses. */
+     * subclasses, by rising hash. */
     cvet_symbol **related;
     _Atomic(const struct cvet_member_table *) members;
     struct cvet_summary *summary; /* what the settings' `summarise` kept, or NULL */

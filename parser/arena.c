@@ -6,6 +6,7 @@
 struct cvet_arena_chunk {
     cvet_arena_chunk *previous;
     size_t size;
+    size_t total; /* with the sizes of those before it in its list */
     _Alignas(CVET_ARENA_ALIGNMENT) uint8_t data[];
 };
 
@@ -13,6 +14,7 @@ enum {
     SMALLEST_CHUNK = 16 << 10,
     LARGEST_SHARED_CHUNK = 1 << 20,
     LARGEST_KEPT_CHUNK = 4 << 20,
+    MOST_KEPT_BYTES = 16 << 20,
 };
 
 static void *allocate_with_malloc(void *context, size_t size)
@@ -55,6 +57,23 @@ static void release(const cvet_arena *arena, void *block)
     arena->allocator.release(arena->allocator.context, block);
 }
 
+static size_t total_of(const cvet_arena_chunk *list)
+{
+    return list ? list->total : 0;
+}
+
+static void push(cvet_arena_chunk **list, cvet_arena_chunk *chunk)
+{
+    chunk->previous = *list;
+    chunk->total = total_of(*list) + chunk->size;
+    *list = chunk;
+}
+
+size_t cvet_arena_size(const cvet_arena *arena)
+{
+    return total_of(arena->chunks) - arena->left;
+}
+
 static void release_spare_chunks(cvet_arena *arena)
 {
     while (arena->spare_chunks) {
@@ -83,7 +102,7 @@ static size_t next_chunk_size(const cvet_arena *arena, size_t needed)
 
 static cvet_arena_chunk *take_chunk(cvet_arena *arena, size_t needed)
 {
-    /* Dropping the spares that are too small keeps this constant-time, and bounds what is kept. */
+    /* Dropping the spares that are too small keeps this constant-time. */
     while (arena->spare_chunks) {
         cvet_arena_chunk *chunk = arena->spare_chunks;
         arena->spare_chunks = chunk->previous;
@@ -111,8 +130,7 @@ void *cvet_allocate_slowly(cvet_arena *arena, size_t size)
         arena->exhausted = true;
         return NULL;
     }
-    chunk->previous = arena->chunks;
-    arena->chunks = chunk;
+    push(&arena->chunks, chunk);
     arena->next = chunk->data + size;
     arena->left = chunk->size - size;
     return chunk->data;
@@ -147,12 +165,11 @@ void cvet_rewind(cvet_arena *arena, cvet_arena_mark mark)
     while (arena->chunks != mark.chunk) {
         cvet_arena_chunk *chunk = arena->chunks;
         arena->chunks = chunk->previous;
-        if (shares_chunks && chunk->size <= LARGEST_KEPT_CHUNK) {
-            chunk->previous = arena->spare_chunks;
-            arena->spare_chunks = chunk;
-        } else {
+        if (shares_chunks && chunk->size <= LARGEST_KEPT_CHUNK
+            && total_of(arena->spare_chunks) < MOST_KEPT_BYTES)
+            push(&arena->spare_chunks, chunk);
+        else
             release(arena, chunk);
-        }
     }
     arena->next = mark.next;
     arena->left = mark.left;

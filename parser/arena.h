@@ -67,6 +67,9 @@ CVET_MUST_USE void *cvet_copy(cvet_arena *arena, const void *items, size_t count
 #define CVET_NEW_ZEROED(arena, type, count)                                                        \
     ((type *)cvet_allocate_zeroed(arena, count, sizeof(type)))
 
+/* The bytes in use, apart from the scratch arena's. */
+size_t cvet_arena_size(const cvet_arena *arena);
+
 /* Rewinding frees all that was allocated since the mark. It does not clear `exhausted`. */
 typedef struct {
     cvet_arena_chunk *chunk;

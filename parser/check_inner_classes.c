@@ -34,8 +34,15 @@ static bool has_inner_index(const void *key, uint32_t row)
 static bool has_inner_name(const void *key, uint32_t row)
 {
     const inner_key *k = key;
-    return cvet_equal(cvet_class_text(k->table->view, cvet_u2(row_at(k->table, row))),
-                      cvet_class_text(k->table->view, k->class_index));
+    cvet_bytes name = cvet_class_text(k->table->view, cvet_u2(row_at(k->table, row)));
+    cvet_bytes sought = cvet_class_text(k->table->view, k->class_index);
+    return name.data == sought.data || cvet_equal(name, sought);
+}
+
+static uint32_t hash_of_name(const inner_key *key)
+{
+    const cvet_class *view = key->table->view;
+    return cvet_remember_hash(view, cvet_entry(view, key->class_index)->first);
 }
 
 static bool check_row(cvet_checker *c, const uint8_t *row)
@@ -62,16 +69,15 @@ static uint16_t *link_to_outer_rows(cvet_checker *c, const inner_table *table)
         return NULL;
     for (uint32_t row = 0; row < table->count; row++) {
         inner_key key = {table, cvet_u2(row_at(table, row))};
-        cvet_index_set_add(&by_name, cvet_hash(cvet_class_text(c->view, key.class_index)),
-                           has_inner_name, &key, row);
+        cvet_index_set_add(&by_name, hash_of_name(&key), has_inner_name, &key, row);
     }
     for (uint32_t row = 0; row < table->count; row++) {
         inner_key key = {table, cvet_u2(row_at(table, row) + 2)};
         outer_row[row] = NO_ROW;
         if (key.class_index == 0)
             continue;
-        uint32_t hash = cvet_hash(cvet_class_text(c->view, key.class_index));
-        uint32_t found = cvet_index_set_probe(&by_name, hash, has_inner_name, &key)->item;
+        uint32_t found =
+            cvet_index_set_probe(&by_name, hash_of_name(&key), has_inner_name, &key)->item;
         if (found)
             outer_row[row] = (uint16_t)(found - 1);
     }

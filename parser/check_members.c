@@ -17,11 +17,6 @@ static bool is_same_member(const void *key, uint32_t item)
                          cvet_text(k->view, k->sought->descriptor_index));
 }
 
-CVET_INLINE uint32_t remember_hash(cvet_class *view, uint16_t utf8)
-{
-    return view->pool->entries[utf8].hash = cvet_text_hash(view, utf8);
-}
-
 CVET_COLD static bool reject_duplicate(cvet_checker *c, const cvet_member *member, uint32_t first)
 {
     const uint8_t *at = c->view->bytes.data + member->offset;
@@ -44,8 +39,8 @@ static bool check_distinct(cvet_checker *c, cvet_members members)
         return false;
     for (uint32_t i = 0; i < members.count; i++) {
         const cvet_member *member = &members.items[i];
-        uint32_t hash = cvet_combine_hashes(remember_hash(c->view, member->name_index),
-                                            remember_hash(c->view, member->descriptor_index));
+        uint32_t hash = cvet_combine_hashes(cvet_remember_hash(c->view, member->name_index),
+                                            cvet_remember_hash(c->view, member->descriptor_index));
         member_key key = {c->view, members.items, member};
         uint32_t first = cvet_index_set_add(&seen, hash, is_same_member, &key, i);
         if (first != i)

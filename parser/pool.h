@@ -19,7 +19,7 @@ typedef enum {
 
 typedef struct {
     uint32_t offset; /* of what follows the tag; for a Utf8, of the text */
-    uint32_t hash;   /* of a Utf8 that a member's declaration uses; else 0 */
+    uint32_t hash;   /* of a Utf8, at least where a member's declaration uses it; else 0 */
     uint16_t first;  /* a Utf8's size; otherwise the first u2 after the tag */
     uint16_t second; /* a method descriptor's parameter slots; otherwise the next u2 */
     uint8_t tag;
@@ -78,6 +78,12 @@ static inline uint32_t cvet_text_hash(const cvet_class *view, uint32_t utf8)
 {
     uint32_t hash = cvet_entry(view, utf8)->hash;
     return hash ? hash : cvet_hash(cvet_text(view, utf8));
+}
+
+/* For text that many constants may share. Only while the class is being parsed. */
+CVET_INLINE uint32_t cvet_remember_hash(const cvet_class *view, uint32_t utf8)
+{
+    return view->pool->entries[utf8].hash = cvet_text_hash(view, utf8);
 }
 
 static inline uint32_t cvet_combine_hashes(uint32_t name_hash, uint32_t descriptor_hash)

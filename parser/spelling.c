@@ -8,6 +8,7 @@
 enum {
     LONGEST_NAME = 300,
     MOST_PARAMETERS = 24,
+    LONGEST_PARAMETER_LIST = 600,
     MOST_BRACKETS = 8,
 };
 
@@ -69,9 +70,12 @@ const char *cvet_spell(cvet_arena *arena, cvet_bytes text)
 
 static const char *spell_plain_class(cvet_arena *arena, cvet_bytes name, cvet_name_style style)
 {
-    size_t package_size = style == CVET_SIMPLE ? cvet_package_of(name).size : 0;
+    /* A simple name that is too long to show whole keeps its package, which saves finding it. */
+    size_t start = name.size > LONGEST_NAME + 2 ? name.size - LONGEST_NAME - 2 : 0;
+    cvet_bytes tail = cvet_slice(name, start, name.size);
+    size_t package_size = style == CVET_SIMPLE ? cvet_package_of(tail).size : 0;
     if (package_size > 0)
-        name = cvet_slice(name, package_size + 1, name.size);
+        name = cvet_slice(tail, package_size + 1, tail.size);
     return convert(arena, name, '.', LONGEST_NAME);
 }
 
@@ -100,36 +104,39 @@ const char *cvet_spell_class(cvet_arena *arena, cvet_bytes name, cvet_name_style
                                                      : spell_plain_class(arena, name, style);
 }
 
-/* Leaves the result type in `descriptor`, or nothing if it is malformed. */
-static const char *spell_call(cvet_arena *arena, cvet_bytes name, cvet_bytes *descriptor,
-                              cvet_name_style style)
+/* NULL if those that it reads are malformed. */
+static const char *spell_parameters(cvet_arena *arena, cvet_bytes descriptor, cvet_name_style style)
 {
-    cvet_bytes whole = *descriptor;
     const char *parameters = "";
-    bool opens = cvet_take_byte(descriptor, '(');
     cvet_field_type type;
-    for (int count = 0; opens && cvet_take_type(descriptor, &type); count++)
-        if (count <= MOST_PARAMETERS)
-            parameters =
-                cvet_format(arena, "%s%s%s", parameters, count ? ", " : "",
-                            count < MOST_PARAMETERS ? cvet_spell_type(arena, type, style) : "...");
-    if (opens && cvet_take_byte(descriptor, ')'))
-        return cvet_format(arena, "%s(%s)", cvet_spell(arena, name), parameters);
-    descriptor->size = 0;
-    return cvet_format(arena, "%s%s", cvet_spell(arena, name), cvet_spell(arena, whole));
+    for (int count = 0; cvet_take_type(&descriptor, &type); count++) {
+        if (count == MOST_PARAMETERS || strlen(parameters) > LONGEST_PARAMETER_LIST)
+            return cvet_format(arena, "%s, ...", parameters);
+        parameters = cvet_format(arena, "%s%s%s", parameters, count ? ", " : "",
+                                 cvet_spell_type(arena, type, style));
+    }
+    return cvet_starts_with(descriptor, CVET_LITERAL(")")) ? parameters : NULL;
 }
 
 const char *cvet_spell_call(cvet_arena *arena, cvet_bytes name, cvet_bytes descriptor,
                             cvet_name_style style)
 {
-    return spell_call(arena, name, &descriptor, style);
+    cvet_bytes rest = descriptor;
+    const char *parameters =
+        cvet_take_byte(&rest, '(') ? spell_parameters(arena, rest, style) : NULL;
+    return parameters
+               ? cvet_format(arena, "%s(%s)", cvet_spell(arena, name), parameters)
+               : cvet_format(arena, "%s%s", cvet_spell(arena, name), cvet_spell(arena, descriptor));
 }
 
 const char *cvet_spell_method(cvet_arena *arena, cvet_bytes name, cvet_bytes descriptor,
                               cvet_name_style style)
 {
-    const char *call = spell_call(arena, name, &descriptor, style);
-    if (descriptor.size == 0)
+    const char *call = cvet_spell_call(arena, name, descriptor, style);
+    bool opens = cvet_take_byte(&descriptor, '(');
+    for (cvet_field_type type; opens && cvet_take_type(&descriptor, &type);)
+        continue;
+    if (!opens || !cvet_take_byte(&descriptor, ')') || descriptor.size == 0)
         return call;
     return cvet_format(arena, "%s %s", cvet_spell_descriptor(arena, descriptor, style), call);
 }

@@ -18,7 +18,7 @@ static cvet_answer answer_of(bool condition)
 /* Gives CVET_YES for a question that only a missing class leaves open. */
 static cvet_answer conclude(cvet_verifier *v, const cvet_inquiry *inquiry, cvet_status status)
 {
-    if (!cvet_spend(v, inquiry->steps))
+    if (!cvet_spend(v, CVET_WORK_PER_INQUIRY + inquiry->steps))
         return CVET_FAILED;
     v->lacks_class |= status == CVET_INCOMPLETE;
     if (status <= CVET_INCOMPLETE)
@@ -50,20 +50,21 @@ static cvet_assumption assumption_for(const cvet_verifier *v, question q)
 static cvet_status inquire(cvet_verifier *v, question q, cvet_inquiry *inquiry)
 {
     cvet_assumption assumption = assumption_for(v, q);
-    *inquiry = (cvet_inquiry){v->options->hierarchy,
-                              .steps = (assumption.from.size + assumption.to.size) / 32};
+    *inquiry =
+        (cvet_inquiry){v->options->hierarchy,
+                       .steps = (assumption.from.size + assumption.to.size) / CVET_BYTES_PER_WORK};
     return cvet_inquire(inquiry, v->view, &assumption);
 }
 
 static cvet_answer ask_anew(cvet_verifier *v, question q)
 {
-    size_t text_size = cvet_name_of(v, q.to).size;
+    size_t text_size = cvet_name_of(v, q.to).size + cvet_name_of(v, q.from).size;
     if (q.member) {
         const cvet_pool_entry *name_and_type = cvet_name_and_type(v->view, q.member);
         text_size += cvet_text(v->view, name_and_type->first).size
                      + cvet_text(v->view, name_and_type->second).size;
     }
-    if (!cvet_spend(v, text_size / 32))
+    if (!cvet_spend(v, CVET_WORK_PER_NEW_QUESTION + text_size / CVET_BYTES_PER_WORK))
         return CVET_FAILED;
     if (!v->options->hierarchy)
         return CVET_APPEND(v->arena, &v->assumptions, assumption_for(v, q)) ? CVET_YES
@@ -96,7 +97,7 @@ static cvet_answer ask(cvet_verifier *v, question q)
     cvet_index_slot *slot = cvet_index_set_probe(&v->question_set, hash, is_same_question,
                                                  &(question_key){v->questions.items, packed});
     if (slot->item)
-        return CVET_YES;
+        return cvet_spend(v, CVET_WORK_PER_QUESTION) ? CVET_YES : CVET_FAILED;
     cvet_answer answer = ask_anew(v, q);
     if (answer != CVET_YES)
         return answer;
@@ -240,10 +241,13 @@ static bool merge_classes(cvet_verifier *v, cvet_type first, cvet_type second, c
         return false;
     cvet_bytes a = cvet_name_of(v, first);
     cvet_bytes b = cvet_name_of(v, second);
-    cvet_inquiry inquiry = {v->options->hierarchy, .steps = (a.size + b.size) / 32};
+    cvet_inquiry inquiry = {v->options->hierarchy,
+                            .steps = (a.size + b.size) / CVET_BYTES_PER_WORK};
     cvet_bytes common;
     cvet_status status = cvet_find_common_superclass(&inquiry, a, b, &common);
-    return conclude(v, &inquiry, status) == CVET_YES && (*merged = cvet_intern_class(v, common));
+    return conclude(v, &inquiry, status) == CVET_YES
+           && cvet_spend(v, common.size / CVET_BYTES_PER_WORK)
+           && (*merged = cvet_intern_class(v, common));
 }
 
 bool cvet_merge_types(cvet_verifier *v, cvet_type first, cvet_type second, cvet_type *merged)

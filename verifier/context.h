@@ -76,6 +76,8 @@ typedef struct {
     uint16_t *depth_at; /* by pc: the stack's depth before the instruction, once it is reached */
     /* The handlers whose ranges start at a marked pc, as lists that run up the table. */
     uint16_t *first_handler_at, *next_handler;
+    uint16_t *covering;      /* what cvet_find_handlers found */
+    uint64_t *handlers_near; /* in a long table: for each stretch of code, a bit for each handler */
     uint64_t frame_bytes;
 } cvet_method;
 
@@ -95,6 +97,8 @@ typedef struct {
     cvet_pool_memo *memos;
     CVET_VECTOR(cvet_class_name) names;
     cvet_index_set name_set;
+    cvet_type *long_names; /* by Utf8, for the few that are worth remembering; or NULL */
+    cvet_index_set field_set;
     cvet_type this_type, super_type; /* the second is top for Object itself */
 
     CVET_VECTOR(uint64_t) questions; /* those answered yes or assumed, packed */
@@ -119,6 +123,15 @@ typedef struct {
 
 CVET_COLD bool cvet_refuse(cvet_verifier *v, cvet_limit limit, uint64_t value);
 
+/* What steps cost, in units of the time that it takes to copy or compare a slot. */
+enum {
+    CVET_WORK_PER_EDGE = 4, /* from an instruction to a target or handler */
+    CVET_WORK_PER_QUESTION = 8,
+    CVET_WORK_PER_INQUIRY = 32,
+    CVET_WORK_PER_NEW_QUESTION = 512, /* for the memory that it takes */
+    CVET_BYTES_PER_WORK = 32,         /* of text that is hashed or compared */
+};
+
 /* Accounts for work that the size of the input does not bound. */
 static inline bool cvet_spend(cvet_verifier *v, size_t slot_operations)
 {
@@ -131,7 +144,7 @@ static inline bool cvet_spend(cvet_verifier *v, size_t slot_operations)
 /* Memory for a frame's part, until the end of the method. NULL past a limit. */
 static inline void *cvet_hold(cvet_verifier *v, size_t size)
 {
-    v->method.frame_bytes += size;
+    v->method.frame_bytes += size + size % CVET_ARENA_ALIGNMENT; /* padded, since size % 4 is 0 */
     if (CVET_UNLIKELY(v->method.frame_bytes > v->limits.frame_bytes)) {
         cvet_refuse(v, CVET_LIMIT_frame_bytes, v->limits.frame_bytes);
         return NULL;
@@ -154,11 +167,6 @@ static inline cvet_instruction cvet_instruction_at(const cvet_verifier *v, uint3
 static inline bool cvet_is_instruction_start(const cvet_verifier *v, int64_t pc)
 {
     return (uint64_t)pc < v->method.code->bytes.size && v->method.marks[pc] & CVET_AT_INSTRUCTION;
-}
-
-static inline bool cvet_handler_covers(cvet_handler handler, uint32_t pc)
-{
-    return handler.start_pc <= pc && pc < handler.end_pc;
 }
 
 static inline bool cvet_verifies_interface(const cvet_verifier *v)

@@ -32,7 +32,7 @@ static cvet_finding *add_fault(cvet_verifier *v, const uint8_t *at, cvet_rule ru
     }
     finding->explanation = *explanation;
     /* Every method can share one huge descriptor, which each finding spells out. */
-    cvet_spend(v, WORK_PER_REPORTED_BYTE * (name.size + descriptor.size));
+    cvet_spend(v, WORK_PER_REPORTED_BYTE * (name.size + descriptor.size + strlen(message)));
     return finding;
 }
 

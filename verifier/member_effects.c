@@ -34,25 +34,40 @@ CVET_INLINE bool check_access(cvet_verifier *v, uint32_t reference, cvet_type ow
                    cvet_describe_value(v, receiver, CVET_SIMPLE))));
 }
 
+typedef struct {
+    const cvet_class *view;
+    uint16_t name, descriptor;
+} field_key;
+
+static bool is_same_field(const void *key, uint32_t item)
+{
+    const field_key *k = key;
+    const cvet_member *field = &k->view->fields.items[item];
+    return cvet_equal(cvet_text(k->view, field->name_index), cvet_text(k->view, k->name))
+           && cvet_equal(cvet_text(k->view, field->descriptor_index),
+                         cvet_text(k->view, k->descriptor));
+}
+
 /* Leaves the answer in the reference's memo. */
 static bool look_for_own_field(cvet_verifier *v, uint32_t reference)
 {
     const cvet_class *view = v->view;
-    const cvet_pool_entry *sought = cvet_name_and_type(view, reference);
-    cvet_bytes name = cvet_text(view, sought->first);
-    cvet_bytes descriptor = cvet_text(view, sought->second);
-    uint32_t name_hash = cvet_text_hash(view, sought->first);
-    size_t work = name.size / 32;
-    bool *is_own = &v->memos[reference].is_own_field;
-    for (size_t i = 0; i < view->fields.count && !*is_own; i++, work++) {
-        const cvet_member *field = &view->fields.items[i];
-        if (cvet_text_hash(view, field->name_index) != name_hash)
-            continue;
-        work += (name.size + descriptor.size) / 32;
-        *is_own = cvet_equal(cvet_text(view, field->name_index), name)
-                  && cvet_equal(cvet_text(view, field->descriptor_index), descriptor);
+    cvet_index_set *fields = &v->field_set;
+    if (!cvet_index_set_reserve(v->arena, fields, view->fields.count - fields->count))
+        return false;
+    for (size_t i = fields->count; i < view->fields.count; i++) {
+        field_key key = {view, view->fields.items[i].name_index,
+                         view->fields.items[i].descriptor_index};
+        cvet_index_set_add(fields, cvet_member_hash(view, key.name, key.descriptor), is_same_field,
+                           &key, (uint32_t)i);
     }
-    return cvet_spend(v, work);
+    const cvet_pool_entry *sought = cvet_name_and_type(view, reference);
+    field_key key = {view, sought->first, sought->second};
+    uint32_t hash = cvet_member_hash(view, key.name, key.descriptor);
+    v->memos[reference].is_own_field =
+        cvet_index_set_probe(fields, hash, is_same_field, &key)->item;
+    return cvet_spend(v, (cvet_text(view, key.name).size + cvet_text(view, key.descriptor).size)
+                             / CVET_BYTES_PER_WORK);
 }
 
 static bool pop_field_receiver(cvet_verifier *v, uint8_t opcode, uint32_t reference)
@@ -187,11 +202,17 @@ static bool pop_receiver(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 
 bool cvet_apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 {
-    const cvet_signature *signature =
-        cvet_signature_at(v, cvet_name_and_type(v->view, reference)->second);
-    if (!signature)
-        return false;
+    uint32_t descriptor = cvet_name_and_type(v->view, reference)->second;
     bool has_receiver = opcode != CVET_OP_invokestatic && opcode != CVET_OP_invokedynamic;
+    const cvet_signature *signature = v->memos[descriptor].signature;
+    if (!signature) {
+        /* Decoding takes memory for each slot, so only code that has pushed them gets that far. */
+        size_t at_least = cvet_entry(v->view, descriptor)->second;
+        if (CVET_UNLIKELY(at_least > v->frame.depth))
+            return CVET_FAIL(cvet_reject_underflow(v, at_least + has_receiver));
+        if (!(signature = cvet_decode_signature(v, descriptor)))
+            return false;
+    }
     size_t count = signature->slot_count;
     if (CVET_UNLIKELY(count + has_receiver > v->frame.depth))
         return CVET_FAIL(cvet_reject_underflow(v, count + has_receiver));

@@ -1,5 +1,9 @@
 #include "verifier/pool_types.h"
 
+enum {
+    LONGEST_USUAL_NAME = 256
+};
+
 static const cvet_class_name known_names[CVET_KNOWN_NAME_COUNT] = {
 #define X(id, name) [CVET_NAME_##id] = {{(const uint8_t *)(name), sizeof(name) - 1}, false},
     CVET_KNOWN_CLASSES(X)
@@ -87,12 +91,19 @@ CVET_INLINE cvet_type take_type(cvet_verifier *v, cvet_bytes *text)
 
 cvet_type cvet_decode_class_type(cvet_verifier *v, uint32_t class_index)
 {
-    cvet_bytes name = cvet_class_text(v->view, class_index);
+    uint32_t utf8 = cvet_entry(v->view, class_index)->first;
+    cvet_bytes name = cvet_text(v->view, utf8);
+    cvet_type *type = &v->memos[class_index].type;
     /* Many constants can share one long name. */
-    if (!cvet_spend(v, name.size / 32))
-        return CVET_TOP;
-    return v->memos[class_index].type =
-               name.data[0] == '[' ? take_type(v, &name) : cvet_intern_class(v, name);
+    if (CVET_UNLIKELY(name.size > LONGEST_USUAL_NAME)) {
+        if (!v->long_names
+            && !(v->long_names = CVET_NEW_ZEROED(v->arena, cvet_type, v->view->pool_count)))
+            return CVET_TOP;
+        type = &v->long_names[utf8];
+    }
+    if (!*type)
+        *type = name.data[0] == '[' ? take_type(v, &name) : cvet_intern_class(v, name);
+    return v->memos[class_index].type = *type;
 }
 
 cvet_type cvet_decode_field_type(cvet_verifier *v, uint32_t utf8)

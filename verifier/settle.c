@@ -1,8 +1,12 @@
 #include "verifier/settle.h"
 
-#include "parser/bytes.h"
+#include "verifier/context.h"
 
 #define OBJECT_NAME CVET_LITERAL("java/lang/Object")
+
+enum {
+    WORK_PER_LEVEL = 4
+};
 
 /* Sets `*info` to NULL for a missing class. */
 static cvet_status load(cvet_inquiry *inquiry, cvet_bytes name, const cvet_class_info **info)
@@ -24,22 +28,31 @@ static bool is_interface(const cvet_class_info *info)
     return info->access_flags & CVET_ACC_INTERFACE;
 }
 
+static bool is_named(cvet_inquiry *inquiry, const cvet_class_info *info, cvet_bytes name)
+{
+    inquiry->steps += WORK_PER_LEVEL;
+    if (info->name.size != name.size)
+        return false;
+    inquiry->steps += name.size / CVET_BYTES_PER_WORK;
+    return info->name.data == name.data || cvet_equal(info->name, name);
+}
+
 /* Goes by name, so that one copy of a class can stand in for another. */
 static const cvet_class_info *find_in_chain(cvet_inquiry *inquiry, const cvet_class_info *start,
                                             cvet_bytes name)
 {
-    for (; start; start = start->superclass, inquiry->steps++)
-        if (start->name.size == name.size
-            && (start->name.data == name.data || cvet_equal(start->name, name)))
-            return start;
-    return NULL;
+    while (start && !is_named(inquiry, start, name))
+        start = start->superclass;
+    return start;
 }
 
 static cvet_status is_subclass(cvet_inquiry *inquiry, cvet_bytes from, const cvet_class_info *to)
 {
     const cvet_class_info *source;
     cvet_status status = load(inquiry, from, &source);
-    if (status > CVET_INCOMPLETE || find_in_chain(inquiry, source, to->name))
+    if (status > CVET_INCOMPLETE
+        || (inquiry->is_known_subclass && inquiry->is_known_subclass(source, to))
+        || find_in_chain(inquiry, source, to->name))
         return status;
     bool may_extend = (!source || source->lacks_ancestor) && !(to->access_flags & CVET_ACC_FINAL);
     return may_extend ? CVET_INCOMPLETE : CVET_INVALID;
@@ -93,7 +106,7 @@ static size_t chain_length(cvet_inquiry *inquiry, const cvet_class_info *info)
     size_t length = 0;
     for (; info; info = info->superclass)
         length++;
-    inquiry->steps += 2 * length;
+    inquiry->steps += WORK_PER_LEVEL * length;
     return length;
 }
 
@@ -108,7 +121,7 @@ static const cvet_class_info *meeting_point(cvet_inquiry *inquiry, const cvet_cl
     for (; b && b_length > a_length; b_length--)
         b = b->superclass;
     for (; a && b; a = a->superclass, b = b->superclass)
-        if (cvet_equal(a->name, b->name))
+        if (is_named(inquiry, a, b->name))
             return a;
     return NULL;
 }

@@ -11,6 +11,8 @@ typedef struct {
     /* After a class that exists could not be loaded: which one, and why. */
     cvet_bytes unloadable;
     const cvet_finding *fault;
+    /* If set, a quicker way to see that a class extends another. False decides nothing. */
+    bool (*is_known_subclass)(const cvet_class_info *info, const cvet_class_info *ancestor);
 } cvet_inquiry;
 
 /* As cvet_settle. */

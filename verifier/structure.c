@@ -2,6 +2,7 @@
 
 #include "verifier/assignability.h"
 #include "verifier/explain.h"
+#include "verifier/handlers.h"
 #include "verifier/pool_types.h"
 
 static const char *mnemonic_here(const cvet_verifier *v)
@@ -105,7 +106,7 @@ bool cvet_check_exception_table(cvet_verifier *v)
                                  "a handler needs a slot for its exception, but max_stack is 0");
     method->first_handler_at = CVET_NEW(v->scratch, uint16_t, method->code->bytes.size);
     method->next_handler = CVET_NEW(v->scratch, uint16_t, count);
-    if (!method->first_handler_at || !method->next_handler)
+    if (!method->first_handler_at || !method->next_handler || !cvet_index_handlers(v))
         return false;
     for (size_t i = 0; i < count; i++) {
         size_t index = v->infers ? count - 1 - i : i;

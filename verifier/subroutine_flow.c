@@ -4,6 +4,7 @@
  * it can fail on verified code, and can run into code that was not verified. */
 #include "verifier/subroutine_flow.h"
 
+#include "verifier/handlers.h"
 #include "verifier/pool_types.h"
 #include "verifier/shuffle.h"
 #include "verifier/structure.h"
@@ -108,7 +109,7 @@ static bool flow_to(analysis *a, uint32_t pc)
     if (changed && !state->is_queued && !CVET_APPEND(a->v->scratch, &a->queue, pc))
         return false;
     state->is_queued |= changed;
-    return cvet_spend(a->v, count + 1);
+    return cvet_spend(a->v, count + CVET_WORK_PER_EDGE);
 }
 
 static bool may_throw(const analysis *a, uint8_t opcode)
@@ -140,10 +141,11 @@ static bool flow_to_handlers(analysis *a)
     cvet_type bottom = a->stack[0];
     a->depth = 1;
     a->stack[0] = POINTER;
-    for (size_t i = 0; i < code->handler_count; i++) {
-        cvet_handler handler = cvet_handler_at(code, i);
-        if (!cvet_handler_covers(handler, a->v->pc))
-            continue;
+    size_t count;
+    if (!cvet_find_handlers(a->v, &count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        cvet_handler handler = cvet_handler_at(code, a->v->method.covering[i]);
         if (!flow_to(a, handler.handler_pc))
             return false;
         if (handler.catch_type == 0)
@@ -151,7 +153,7 @@ static bool flow_to_handlers(analysis *a)
     }
     a->depth = depth;
     a->stack[0] = bottom;
-    return cvet_spend(a->v, code->handler_count);
+    return true;
 }
 
 static cvet_type cell_for(cvet_type type)

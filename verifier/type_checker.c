@@ -2,6 +2,7 @@
  */
 #include "verifier/effects.h"
 #include "verifier/explain.h"
+#include "verifier/handlers.h"
 #include "verifier/stack_map.h"
 #include "verifier/stages.h"
 #include "verifier/structure.h"
@@ -52,6 +53,8 @@ static bool check_wide_locals(type_checker *t, const arrival *a, size_t *start)
             if (frame->changed_slots[i] < *start
                 && !check_slot(v, a, CVET_DIFFERS_IN_LOCAL, frame->changed_slots[i]))
                 return false;
+        if (!cvet_spend(v, frame->change_count))
+            return false;
     }
     t->fitted.locals = a->target->locals;
     t->fitted.version = frame->version;
@@ -130,14 +133,15 @@ static bool check_handler(type_checker *t, cvet_handler handler, bool constructs
 static bool check_all_handlers(type_checker *t, bool constructs_this)
 {
     cvet_verifier *v = t->v;
-    const cvet_code *code = v->method.code;
-    for (size_t i = 0; i < code->handler_count; i++) {
-        cvet_handler handler = cvet_handler_at(code, i);
-        if (cvet_handler_covers(handler, v->pc) && !check_handler(t, handler, constructs_this))
+    size_t count;
+    if (!cvet_find_handlers(v, &count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!check_handler(t, cvet_handler_at(v->method.code, v->method.covering[i]),
+                           constructs_this))
             return false;
-    }
     t->handlers_version = v->frame.version;
-    return cvet_spend(v, code->handler_count);
+    return cvet_spend(v, count * CVET_WORK_PER_EDGE);
 }
 
 /* While the locals stay the same, only a handler whose range starts here has anything new to see.
@@ -240,14 +244,14 @@ CVET_INLINE outcome check_like(type_checker *t, cvet_verifier *v, const uint8_t 
  * with their row of the table. */
 #define COMMON_OPCODES(ONE, RANGE)                                                                 \
     RANGE(aload_0, aload_3)                                                                        \
-    RANGE(iload_0, iload_3) RANGE(astore_0, astore_3) RANGE(istore_0, istore_3)                    \
-        RANGE(iconst_m1, iconst_5) RANGE(ifeq, ifle) RANGE(if_icmpeq, if_icmple)                   \
-            RANGE(ifnull, ifnonnull) ONE(invokevirtual) ONE(aload) ONE(iload) ONE(astore)          \
-                ONE(istore) ONE(aconst_null) ONE(bipush) ONE(sipush) ONE(ldc) ONE(ldc_w) ONE(dup)  \
-                    ONE(pop) ONE(goto) ONE(iadd) ONE(aastore) ONE(getstatic) ONE(getfield)         \
-                        ONE(putfield) ONE(invokespecial) ONE(invokestatic) ONE(invokeinterface)    \
-                            ONE(new) ONE(checkcast) ONE(areturn) ONE(ireturn) ONE(return )         \
-                                ONE(athrow)
+    RANGE(iload_0, iload_3)                                                                        \
+    RANGE(astore_0, astore_3) RANGE(istore_0, istore_3) RANGE(iconst_m1, iconst_5)                 \
+        RANGE(ifeq, ifle) RANGE(if_icmpeq, if_icmple) RANGE(ifnull, ifnonnull) ONE(invokevirtual)  \
+            ONE(aload) ONE(iload) ONE(astore) ONE(istore) ONE(aconst_null) ONE(bipush) ONE(sipush) \
+                ONE(ldc) ONE(ldc_w) ONE(dup) ONE(pop) ONE(goto) ONE(iadd) ONE(aastore)             \
+                    ONE(getstatic) ONE(getfield) ONE(putfield) ONE(invokespecial)                  \
+                        ONE(invokestatic) ONE(invokeinterface) ONE(new) ONE(checkcast)             \
+                            ONE(areturn) ONE(ireturn) ONE(return ) ONE(athrow)
 
 CVET_INLINE outcome dispatch(type_checker *t, cvet_verifier *v, const uint8_t *code, uint32_t pc)
 {

@@ -4,10 +4,15 @@
  * same order, in rising sweeps over those whose state has changed, and keeps a state for each. */
 #include "verifier/effects.h"
 #include "verifier/explain.h"
+#include "verifier/handlers.h"
 #include "verifier/inferred_state.h"
 #include "verifier/stages.h"
 #include "verifier/structure.h"
 #include "verifier/subroutine_flow.h"
+
+enum {
+    WORK_PER_CALLER = 16
+};
 
 typedef struct {
     cvet_verifier *v;
@@ -85,7 +90,7 @@ static bool flow_to(inference *f, const cvet_state *state, uint32_t pc)
         return false;
     if (changed)
         mark_changed(f, pc);
-    return cvet_spend(f->v, 1);
+    return cvet_spend(f->v, CVET_WORK_PER_EDGE);
 }
 
 static bool fix_state(inference *f, cvet_state *state)
@@ -138,12 +143,12 @@ static bool flow_to_handlers(inference *f, const cvet_instruction *instruction,
                 return false;
         return true;
     }
-    for (size_t i = method->code->handler_count; i-- > 0;) {
-        cvet_handler handler = cvet_handler_at(method->code, i);
-        if (cvet_handler_covers(handler, v->pc) && !flow_to_handler(f, handler, states, count))
-            return false;
-    }
-    return cvet_spend(v, method->code->handler_count);
+    size_t left;
+    bool ok = cvet_find_handlers(v, &left);
+    while (ok && left-- > 0)
+        ok = flow_to_handler(f, cvet_handler_at(method->code, method->covering[left]), states,
+                             count);
+    return ok;
 }
 
 /* `before` is the state before the instruction, which has now been applied. */
@@ -214,7 +219,7 @@ static bool return_to_callers(inference *f, const cvet_instruction *instruction)
             return cvet_reject_fall_off(v);
         }
         cvet_state state = at_ret;
-        if (!cvet_spend(v, 1)
+        if (!cvet_spend(v, WORK_PER_CALLER)
             || (f->state_at[jsr]
                 && !(cvet_leave_subroutine(v, &state, entry, &f->state_at[jsr]->frame)
                      && flow_to(f, &state, next))))

@@ -74,13 +74,14 @@ static const cvet_verdict *judge_class(const cvet_judge *judge, cvet_class_entry
     return cvet_link(judge->worker, loaded, &details);
 }
 
+/* Very long names are cut, since every subclass repeats them. */
 static cvet_strings spell_missing(cvet_arena *arena, const cvet_verdict *verdict)
 {
     const char **names = CVET_NEW(arena, const char *, verdict->missing_count);
     if (!names || verdict->missing_count == 0)
         return (cvet_strings){0};
     for (size_t i = 0; i < verdict->missing_count; i++)
-        names[i] = cvet_to_dotted(arena, cvet_symbol_text(verdict->missing[i]));
+        names[i] = cvet_spell_class(arena, cvet_symbol_text(verdict->missing[i]), CVET_QUALIFIED);
     cvet_sort_strings(&(cvet_string_list){names, .count = verdict->missing_count});
     return (cvet_strings){names, verdict->missing_count};
 }

@@ -5,8 +5,8 @@
 
 enum {
     ENTRIES_PER_REPORT = 256,
-    /* Large classes can have large findings, so a batch is also reported once it has this many. */
-    MOST_FINDINGS_HELD = 4096,
+    /* Large classes can have large findings, so a batch is also reported once it is this large. */
+    MOST_BYTES_HELD = 8 << 20,
 };
 
 typedef struct {
@@ -51,16 +51,15 @@ static void report_batch(void *context, unsigned thread, size_t batch)
     size_t end = start + (left < ENTRIES_PER_REPORT ? left : ENTRIES_PER_REPORT);
     for (bool is_last = false; !is_last;) {
         size_t count = 0;
-        size_t findings = 0;
         if (judge.arena)
             cvet_arena_reset(judge.arena);
-        for (; start + count < end && findings < MOST_FINDINGS_HELD && !d->lacks_memory; count++) {
+        for (; start + count < end && !d->lacks_memory
+               && cvet_arena_size(judge.arena) < MOST_BYTES_HELD;
+             count++) {
             if (!cvet_judge_entry(&judge, &d->layout->entries[start + count], &records[count])) {
                 d->lacks_memory = true;
                 break;
             }
-            for (const cvet_finding *f = records[count].findings; f; f = f->next)
-                findings++;
         }
         is_last = start + count == end || d->lacks_memory;
         emit_in_turn(s, batch, start, records, count, is_last);
