@@ -5,6 +5,7 @@
 enum {
     MOST_NEAR_MISSES = 5,
     MOST_COPIES_TRIED = 16,
+    MOST_CALLS_TRIED = 256,
 };
 
 static bool is_method(const cvet_case *c)
@@ -60,26 +61,103 @@ static bool works_in(cvet_case *c, const cvet_loader_tree *tree)
                 && member->access_flags & CVET_ACC_ABSTRACT);
 }
 
+static cvet_loaded_class *load(cvet_case *c, cvet_bytes name)
+{
+    return cvet_load_named(c, &c->inquiry->deployment.tree.application->base, name);
+}
+
+/* The class of the first frame, or NULL. */
+static const cvet_class *read_caller(cvet_case *c)
+{
+    const cvet_loaded_class *caller = load(c, c->error.caller);
+    cvet_parse_result parsed;
+    return is_sound(caller)
+                   && cvet_read_again(c->inquiry->worker, c->arena, caller->outline, &parsed)
+                          == CVET_OK
+               ? parsed.view
+               : NULL;
+}
+
+static void assume_reference(cvet_case *c, cvet_reference reference)
+{
+    c->error.class_name = reference.class_name;
+    c->error.member = reference.name;
+    c->error.descriptor = reference.descriptor;
+}
+
 /* Before JDK 21 the message has only a field's name, and the caller's constants have the rest. */
 static void complete_field(cvet_case *c)
 {
-    cvet_inquiry *q = c->inquiry;
-    cvet_loaded_class *caller =
-        cvet_load_named(c, &q->deployment.tree.application->base, c->error.caller);
-    cvet_parse_result parsed;
-    if (!is_sound(caller)
-        || cvet_read_again(q->worker, c->arena, caller->outline, &parsed) != CVET_OK)
-        return;
-    for (uint32_t i = 1; i < parsed.view->pool_count; i++) {
-        cvet_reference field = cvet_reference_at(parsed.view, i);
-        if (cvet_constant_at(parsed.view, i).tag != CVET_TAG_Fieldref
+    const cvet_class *caller = read_caller(c);
+    for (uint32_t i = 1; caller && i < caller->pool_count; i++) {
+        cvet_reference field = cvet_reference_at(caller, i);
+        if (cvet_constant_at(caller, i).tag != CVET_TAG_Fieldref
             || !cvet_equal(field.name, c->error.member))
             continue;
-        c->error.class_name = field.class_name;
-        c->error.descriptor = field.descriptor;
-        if (!works_in(c, &q->deployment.tree))
+        assume_reference(c, field);
+        if (!works_in(c, &c->inquiry->deployment.tree))
             return;
     }
+}
+
+static bool is_abstract_in(cvet_case *c, cvet_loaded_class *owner, cvet_reference method)
+{
+    assume_reference(c, method);
+    const cvet_declared_member *member = resolve_in(c, owner).member;
+    return member && member->access_flags & CVET_ACC_ABSTRACT;
+}
+
+typedef struct {
+    cvet_reference method;
+    const cvet_loaded_class *owner;
+} abstract_call;
+
+typedef struct {
+    cvet_case *c;
+    CVET_VECTOR(abstract_call) calls;
+    cvet_reference suspect; /* of those that lack one of the methods, the first by name */
+} receiver_search;
+
+static void try_receiver(void *context, cvet_bytes name)
+{
+    receiver_search *search = context;
+    cvet_case *c = search->c;
+    cvet_loaded_class *receiver = load(c, name);
+    if (!is_sound(receiver)
+        || receiver->info.access_flags & (CVET_ACC_ABSTRACT | CVET_ACC_INTERFACE))
+        return;
+    for (size_t i = 0; i < search->calls.count; i++) {
+        abstract_call call = search->calls.items[i];
+        bool fits = false;
+        cvet_had_memory(c->inquiry, cvet_is_subtype(c->inquiry->worker, receiver, call.owner, &fits)
+                                        != CVET_NO_MEMORY);
+        if (!fits || !is_abstract_in(c, receiver, call.method))
+            continue;
+        cvet_bytes known = search->suspect.class_name;
+        if (!known.data || strcmp(cvet_dotted(c, name), cvet_dotted(c, known)) < 0)
+            search->suspect = (cvet_reference){name, call.method.name, call.method.descriptor};
+        return;
+    }
+}
+
+/* JDK 8 often gives no message. Then a class must lack a method that the first frame's calls. */
+static void find_receiver(cvet_case *c)
+{
+    const cvet_class *caller = read_caller(c);
+    receiver_search search = {.c = c};
+    for (uint32_t i = 1; caller && i < caller->pool_count && search.calls.count < MOST_CALLS_TRIED;
+         i++) {
+        cvet_reference method = cvet_reference_at(caller, i);
+        cvet_loaded_class *owner = load(c, method.class_name);
+        if (is_abstract_in(c, owner, method))
+            (void)CVET_APPEND(c->arena, &search.calls, (abstract_call){method, owner});
+    }
+    if (search.calls.count > 0)
+        cvet_visit_class_names(c->inquiry, try_receiver, &search);
+    assume_reference(c, search.suspect);
+    if (search.suspect.name.data)
+        cvet_add_note(c, "the log names no method, but %s calls this one",
+                      cvet_dotted(c, c->error.caller));
 }
 
 static bool works_with(cvet_case *c, cvet_variant variant)
@@ -218,6 +296,8 @@ void cvet_explain_missing_member(cvet_case *c)
 
 void cvet_explain_abstract_method(cvet_case *c)
 {
+    if (c->error.member.size == 0)
+        find_receiver(c);
     cvet_loaded_class *receiver = start_case(c);
     if (!receiver)
         return;
