@@ -2,19 +2,8 @@
 #include "parser/names.h"
 
 enum {
-    FIRST_VERSION_WITH_STRICT_ACCESS = 49,
     FIRST_VERSION_WITH_STRICT_FINALS = 53,
 };
-
-/* For the sake of old compilers, the JDK's own application loader waives access checks within a jar
- * of old classes. */
-static bool is_access_waived(const cvet_loaded_class *from, const cvet_loaded_class *to)
-{
-    return from->loader == to->loader && from->loader->is_built_in
-           && from->outline->origin.source->path == to->outline->origin.source->path
-           && from->outline->major_version < FIRST_VERSION_WITH_STRICT_ACCESS
-           && to->outline->major_version < FIRST_VERSION_WITH_STRICT_ACCESS;
-}
 
 static cvet_rule package_rule(const cvet_loaded_class *from, const cvet_loaded_class *to,
                               cvet_rule otherwise)
@@ -42,7 +31,7 @@ cvet_status cvet_resolve_symbol(cvet_worker *worker, const cvet_loaded_class *fr
         resolution->rule = fault->rule;
         resolution->error = is_unfound ? CVET_JVM_NoClassDefFoundError : fault->error;
     } else if (!(named->info.access_flags & CVET_ACC_PUBLIC)) {
-        if (!cvet_share_package(from, named) && !is_access_waived(from, named))
+        if (!cvet_share_package(from, named))
             cvet_fail_resolution(resolution,
                                  package_rule(from, named, CVET_RULE_INACCESSIBLE_CLASS));
     } else if (from->loader->domain && named->package && !named->package->is_exported) {
@@ -104,7 +93,7 @@ static cvet_status check_member_access(cvet_worker *worker, cvet_loaded_class *f
 {
     unsigned flags = r->member->access_flags;
     cvet_loaded_class *holder = r->holder;
-    if (flags & CVET_ACC_PUBLIC || from == holder || is_access_waived(from, holder)
+    if (flags & CVET_ACC_PUBLIC || from == holder
         || (flags & CVET_ACC_PROTECTED && may_use_protected(from, r)))
         return CVET_OK;
     if (!cvet_share_package(from, holder))

@@ -49,8 +49,6 @@ static cvet_status conclude(cvet_worker *worker, cvet_loaded_class *start, cvet_
     r->member = found.member;
     if (default_count > 1) {
         cvet_fail_resolution(r, CVET_RULE_CONFLICTING_DEFAULTS);
-        if (opcode == CVET_OP_invokeinterface) /* HotSpot leaves the interface's slot empty */
-            r->error = CVET_JVM_AbstractMethodError;
     } else if (opcode == CVET_OP_invokeinterface && !(r->member->access_flags & CVET_ACC_PUBLIC)) {
         cvet_fail_resolution(r, CVET_RULE_INACCESSIBLE_MEMBER);
     } else if (r->member->access_flags & CVET_ACC_ABSTRACT) {

@@ -177,7 +177,8 @@ static void look_further(const comparison *c)
         const cvet_member_table *table = type->outline->members;
         if (i > 0 && type->loader->domain)
             compare_hidden(c, type->info.name, type, true);
-        for (size_t k = 0; k < table->count && count < MOST_NEAR_MISSES; k++) {
+        for (size_t k = *sentence ? table->count : 0; k < table->count && count < MOST_NEAR_MISSES;
+             k++) {
             const cvet_declared_member *member = &table->items[k];
             if (!cvet_equal(member->name, sought.name))
                 continue;

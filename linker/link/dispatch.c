@@ -95,27 +95,28 @@ void cvet_add_instance(cvet_model *model, cvet_link_class *type, cvet_link_class
         dispatch(model, type->calls.items[i], instance);
 }
 
-void cvet_instantiate(cvet_model *model, cvet_link_class *class, cvet_position from)
+void cvet_instantiate(cvet_model *model, cvet_link_class *subject, cvet_position from)
 {
-    bool is_first = !class->instance_open;
-    if (!(from.open &= ~class->instance_open))
+    bool is_first = !subject->instance_open;
+    if (!(from.open &= ~subject->instance_open))
         return;
-    class->instance_open |= from.open;
-    bool is_lambda = cvet_is_interface(class->loaded);
-    if (!class->loaded->loader->domain
-        || (model->is_self_contained && (class->is_complete || is_lambda)))
+    subject->instance_open |= from.open;
+    bool is_lambda = cvet_is_interface(subject->loaded);
+    if (!subject->loaded->loader->domain
+        || (model->is_self_contained && (subject->is_complete || is_lambda)))
         return;
     if (!is_lambda && !model->is_self_contained) {
-        cvet_enter(model, class, CVET_WHOLE_CLASS, from);
-        (void)CVET_APPEND(model->arena, &model->callbacks, (cvet_deferred){from, .class = class});
+        cvet_enter(model, subject, CVET_WHOLE_CLASS, from);
+        (void)CVET_APPEND(model->arena, &model->callbacks,
+                          (cvet_deferred){from, .subject = subject});
     }
     if (!is_first)
         return;
     cvet_arena_reset(model->scratch);
     cvet_link_class_list types =
-        cvet_list_supertypes(model, model->worker, model->scratch, class->loaded);
+        cvet_list_supertypes(model, model->worker, model->scratch, subject->loaded);
     for (size_t i = 0; i < types.count; i++)
-        cvet_add_instance(model, types.items[i], class);
+        cvet_add_instance(model, types.items[i], subject);
 }
 
 static void call_back_through(cvet_model *model, cvet_loaded_class *receiver,
@@ -140,14 +141,14 @@ static void call_back_through(cvet_model *model, cvet_loaded_class *receiver,
  * is taken to call whatever overrides one of its methods. */
 void cvet_call_back(cvet_model *model, cvet_deferred instance)
 {
-    cvet_loaded_class *receiver = instance.class->loaded;
+    cvet_loaded_class *receiver = instance.subject->loaded;
     cvet_arena_reset(model->scratch);
     cvet_link_class_list types =
         cvet_list_supertypes(model, model->worker, model->scratch, receiver);
     for (size_t i = 1; i < types.count; i++) {
         const cvet_link_class *type = types.items[i];
         if (type->loaded->loader != receiver->loader
-            || (instance.class->is_input && !type->is_input
+            || (instance.subject->is_input && !type->is_input
                 && cvet_is_in_host(model, type->loaded)))
             call_back_through(model, receiver, type, instance.place);
     }

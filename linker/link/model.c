@@ -67,8 +67,8 @@ cvet_link_class_list cvet_list_supertypes(cvet_model *model, cvet_worker *worker
     cvet_link_class_list list = {0};
     cvet_supertype_walk walk = cvet_walk_supertypes(worker, loaded);
     while ((loaded = cvet_next_supertype(&walk))) {
-        cvet_link_class *class = cvet_link_class_of(model, loaded);
-        if (!class || !CVET_APPEND(arena, &list, class))
+        cvet_link_class *subject = cvet_link_class_of(model, loaded);
+        if (!subject || !CVET_APPEND(arena, &list, subject))
             break;
     }
     cvet_holds(model, arena->exhausted || walk.arena->exhausted ? CVET_NO_MEMORY : CVET_OK);
@@ -107,8 +107,8 @@ cvet_status cvet_analyse(cvet_model *model)
 
 void cvet_end_model(cvet_model *model)
 {
-    for (const cvet_link_class *class = model->created; class; class = class->next_created)
-        atomic_store_explicit(&((cvet_summary *)class->summary)->linked, NULL,
+    for (const cvet_link_class *subject = model->created; subject; subject = subject->next_created)
+        atomic_store_explicit(&((cvet_summary *)subject->summary)->linked, NULL,
                               memory_order_relaxed);
     cvet_heap_destroy(model->heap);
     cvet_arena_destroy(model->arena);

@@ -87,7 +87,7 @@ typedef CVET_VECTOR(cvet_link_class *) cvet_link_class_list;
 
 typedef struct {
     cvet_position place;
-    cvet_link_class *class;
+    cvet_link_class *subject;
     cvet_link_class *other;
     uint32_t number;
 } cvet_deferred;
@@ -155,31 +155,31 @@ static inline bool cvet_is_in_host(const cvet_model *model, const cvet_loaded_cl
 
 /* Links the class, and makes room for its targets. */
 CVET_MUST_USE bool cvet_prepare_class(cvet_model *model, cvet_worker *worker,
-                                      cvet_link_class *class);
-void cvet_resolve_target(cvet_model *model, cvet_worker *worker, cvet_link_class *class,
+                                      cvet_link_class *subject);
+void cvet_resolve_target(cvet_model *model, cvet_worker *worker, cvet_link_class *subject,
                          uint32_t reference);
 void cvet_resolve_inputs(cvet_model *model);
 
 /* Appends to `misfits`, if set, each class that the verifier let pass for an interface that it does
  * not implement. Gives whether there is one. */
-bool cvet_find_misfits(cvet_model *model, cvet_worker *worker, cvet_link_class *class,
+bool cvet_find_misfits(cvet_model *model, cvet_worker *worker, cvet_link_class *subject,
                        cvet_deferred_list *misfits);
 
 /* reach.c */
 
 void cvet_reach(cvet_model *model);
-void cvet_enter(cvet_model *model, cvet_link_class *class, uint32_t routine, cvet_position from);
+void cvet_enter(cvet_model *model, cvet_link_class *subject, uint32_t routine, cvet_position from);
 void cvet_enter_member(cvet_model *model, const cvet_resolution *method, cvet_position from);
-void cvet_mark_used(cvet_model *model, cvet_link_class *class, cvet_position from);
+void cvet_mark_used(cvet_model *model, cvet_link_class *subject, cvet_position from);
 uint32_t cvet_add_step(cvet_model *model, cvet_step step, cvet_position from);
 
 /* Where an error at an instruction stands. `step` is one by which `error` gets out, if any does. */
-cvet_position cvet_position_of(const cvet_model *model, cvet_link_class *class, uint32_t routine,
+cvet_position cvet_position_of(const cvet_model *model, cvet_link_class *subject, uint32_t routine,
                                cvet_use use, cvet_jvm_error error);
 
 /* dispatch.c */
 
-void cvet_instantiate(cvet_model *model, cvet_link_class *class, cvet_position from);
+void cvet_instantiate(cvet_model *model, cvet_link_class *subject, cvet_position from);
 void cvet_call_virtual(cvet_model *model, const cvet_target *target, uint8_t opcode,
                        cvet_position from);
 void cvet_dispatch_call(cvet_model *model, uint32_t step);
@@ -197,7 +197,7 @@ bool cvet_find_twins(cvet_model *model, cvet_worker *worker, const cvet_loaded_c
                      const cvet_loaded_class *b, cvet_bytes descriptor,
                      cvet_loaded_class *twins[2]);
 void cvet_check_override_constraints(cvet_model *model, cvet_worker *worker,
-                                     cvet_link_class *class);
+                                     cvet_link_class *subject);
 void cvet_check_casts(cvet_model *model);
 void cvet_check_sealing(cvet_model *model);
 

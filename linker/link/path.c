@@ -12,11 +12,11 @@ typedef struct {
 } stop;
 
 /* The arguments of a bootstrap method stand where the first call site with them does. */
-static stop stop_at(const cvet_link_class *class, uint32_t routine, uint16_t pc)
+static stop stop_at(const cvet_link_class *subject, uint32_t routine, uint16_t pc)
 {
-    return (stop){class,
-                  routine == CVET_WHOLE_CLASS ? routine : class->summary->routines[routine].method,
-                  pc};
+    return (stop){
+        subject, routine == CVET_WHOLE_CLASS ? routine : subject->summary->routines[routine].method,
+        pc};
 }
 
 static cvet_link_frame frame_of(cvet_worker *worker, cvet_arena *arena, stop at)

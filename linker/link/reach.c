@@ -5,9 +5,9 @@
 #include "loader/resolve_lookup.h"
 #include "parser/names.h"
 
-static cvet_progress_mark *mark_of(const cvet_link_class *class, uint32_t routine)
+static cvet_progress_mark *mark_of(const cvet_link_class *subject, uint32_t routine)
 {
-    return &class->marks[routine == CVET_WHOLE_CLASS ? class->summary->routine_count : routine];
+    return &subject->marks[routine == CVET_WHOLE_CLASS ? subject->summary->routine_count : routine];
 }
 
 uint32_t cvet_add_step(cvet_model *model, cvet_step step, cvet_position from)
@@ -17,22 +17,23 @@ uint32_t cvet_add_step(cvet_model *model, cvet_step step, cvet_position from)
     return CVET_APPEND(model->arena, &model->steps, step) ? (uint32_t)model->steps.count - 1 : 0;
 }
 
-void cvet_enter(cvet_model *model, cvet_link_class *class, uint32_t routine, cvet_position from)
+void cvet_enter(cvet_model *model, cvet_link_class *subject, uint32_t routine, cvet_position from)
 {
-    if (!class || class->is_entry || !class->loaded->loader->domain)
+    if (!subject || subject->is_entry || !subject->loaded->loader->domain)
         return;
-    if (!class->marks
-        && !((class->marks = CVET_NEW_ZEROED(model->arena, cvet_progress_mark,
-                                             class->summary->routine_count + 1))
-             && CVET_APPEND(model->arena, &model->visited, class)))
+    if (!subject->marks
+        && !((subject->marks = CVET_NEW_ZEROED(model->arena, cvet_progress_mark,
+                                               subject->summary->routine_count + 1))
+             && CVET_APPEND(model->arena, &model->visited, subject)))
         return;
-    cvet_progress_mark *mark = mark_of(class, routine);
+    cvet_progress_mark *mark = mark_of(subject, routine);
     cvet_error_set gained = from.open & ~mark->open;
     if (!gained)
         return;
     mark->open |= gained;
     mark->last_step = cvet_add_step(
-        model, (cvet_step){class, .routine = routine, .earlier = mark->last_step, .gained = gained},
+        model,
+        (cvet_step){subject, .routine = routine, .earlier = mark->last_step, .gained = gained},
         from);
 }
 
@@ -43,18 +44,18 @@ void cvet_enter_member(cvet_model *model, const cvet_resolution *method, cvet_po
                (uint32_t)((size_t)(method->member - table->items) - table->field_count), from);
 }
 
-cvet_position cvet_position_of(const cvet_model *model, cvet_link_class *class, uint32_t routine,
+cvet_position cvet_position_of(const cvet_model *model, cvet_link_class *subject, uint32_t routine,
                                cvet_use use, cvet_jvm_error error)
 {
-    cvet_position place = {class, routine, .pc = use.pc};
-    if (class->is_entry) {
+    cvet_position place = {subject, routine, .pc = use.pc};
+    if (subject->is_entry) {
         place.open = routine == CVET_WHOLE_CLASS ? CVET_ALL_ERRORS
-                                                 : ~class->summary->routines[routine].guard;
-    } else if (class->marks) {
-        place.open = mark_of(class, routine)->open;
+                                                 : ~subject->summary->routines[routine].guard;
+    } else if (subject->marks) {
+        place.open = mark_of(subject, routine)->open;
         cvet_error_set wanted =
             place.open & cvet_error_bit(error) ? cvet_error_bit(error) : CVET_REACHED;
-        place.step = mark_of(class, routine)->last_step;
+        place.step = mark_of(subject, routine)->last_step;
         while (place.step && !(model->steps.items[place.step].gained & wanted))
             place.step = model->steps.items[place.step].earlier;
     }
@@ -62,12 +63,12 @@ cvet_position cvet_position_of(const cvet_model *model, cvet_link_class *class, 
     return place;
 }
 
-void cvet_mark_used(cvet_model *model, cvet_link_class *class, cvet_position from)
+void cvet_mark_used(cvet_model *model, cvet_link_class *subject, cvet_position from)
 {
-    if (!class || class->is_used)
+    if (!subject || subject->is_used)
         return;
     size_t next = model->used.count;
-    class->is_used = CVET_APPEND(model->arena, &model->used, class);
+    subject->is_used = CVET_APPEND(model->arena, &model->used, subject);
     for (; next < model->used.count; next++) {
         const cvet_loaded_class *loaded = model->used.items[next]->loaded;
         model->used.items[next]->first_use = from;
@@ -138,9 +139,9 @@ static void follow_class(cvet_model *model, cvet_link_class *named,
     }
 }
 
-static void note_probe(cvet_model *model, const cvet_link_class *class, cvet_symbol *name)
+static void note_probe(cvet_model *model, const cvet_link_class *subject, cvet_symbol *name)
 {
-    if (cvet_model_load(model, model->worker, class->loaded->loader, cvet_symbol_text(name)))
+    if (cvet_model_load(model, model->worker, subject->loaded->loader, cvet_symbol_text(name)))
         return;
     void **slot = cvet_name_map_insert(model->arena, &model->probed_packages,
                                        cvet_package_of(cvet_symbol_text(name)));
@@ -150,17 +151,17 @@ static void note_probe(cvet_model *model, const cvet_link_class *class, cvet_sym
 
 static void visit_routine(cvet_model *model, cvet_position here)
 {
-    cvet_link_class *class = here.in;
-    const cvet_summary *summary = class->summary;
+    cvet_link_class *subject = here.in;
+    const cvet_summary *summary = subject->summary;
     const cvet_routine *routine = &summary->routines[here.routine];
     cvet_link_class *yielded = NULL;
     for (uint32_t i = routine->first_use; i < routine[1].first_use; i++) {
         cvet_use use = summary->uses[i];
         const cvet_link_reference *reference = &summary->references[use.reference];
-        const cvet_target *target = &class->targets[use.reference];
-        cvet_position from = {class, here.routine, here.step, use.pc, here.open & ~use.guard};
+        const cvet_target *target = &subject->targets[use.reference];
+        cvet_position from = {subject, here.routine, here.step, use.pc, here.open & ~use.guard};
         if (!target->is_resolved)
-            cvet_resolve_target(model, model->worker, class, use.reference);
+            cvet_resolve_target(model, model->worker, subject, use.reference);
         if (target->named && !target->named->is_used)
             cvet_mark_used(model, target->named, from);
         if (target->holder)
@@ -168,10 +169,10 @@ static void visit_routine(cvet_model *model, cvet_position here)
         else if (target->named)
             follow_class(model, target->named, reference, i, from);
         else if (reference->kind == CVET_TAG_String)
-            note_probe(model, class, reference->owner);
-        else if (reference->kind == CVET_REFERS_TO_BOOTSTRAP && !class->is_entry)
+            note_probe(model, subject, reference->owner);
+        else if (reference->kind == CVET_REFERS_TO_BOOTSTRAP && !subject->is_entry)
             (void)CVET_APPEND(model->arena, &model->lambdas,
-                              (cvet_deferred){from, class, yielded, reference->name_at});
+                              (cvet_deferred){from, subject, yielded, reference->name_at});
         yielded = reference->opcode == CVET_OP_invokedynamic ? target->named : NULL;
     }
 }
@@ -246,11 +247,11 @@ static void take_step(cvet_model *model, uint32_t number)
 }
 
 /* Most entry points lead to no other step and no site, so those leave no step behind. */
-static void visit_entry(cvet_model *model, cvet_link_class *class, uint32_t routine)
+static void visit_entry(cvet_model *model, cvet_link_class *subject, uint32_t routine)
 {
-    cvet_position here = cvet_position_of(model, class, routine, (cvet_use){0}, CVET_JVM_Nothing);
+    cvet_position here = cvet_position_of(model, subject, routine, (cvet_use){0}, CVET_JVM_Nothing);
     if (!model->is_self_contained)
-        here.step = cvet_add_step(model, (cvet_step){class, .routine = routine}, here);
+        here.step = cvet_add_step(model, (cvet_step){subject, .routine = routine}, here);
     if (routine == CVET_WHOLE_CLASS)
         initialise(model, here);
     else if (here.open)
@@ -260,15 +261,17 @@ static void visit_entry(cvet_model *model, cvet_link_class *class, uint32_t rout
 static void enter_inputs(cvet_model *model)
 {
     for (size_t i = 0; i < model->inputs.count; i++) {
-        cvet_link_class *class = model->inputs.items[i];
-        if (cvet_can_run(class->loaded) && !(class->loaded->info.access_flags & CVET_ACC_ABSTRACT))
-            cvet_instantiate(model, class, (cvet_position){.open = CVET_ALL_ERRORS});
+        cvet_link_class *subject = model->inputs.items[i];
+        if (cvet_can_run(subject->loaded)
+            && !(subject->loaded->info.access_flags & CVET_ACC_ABSTRACT))
+            cvet_instantiate(model, subject, (cvet_position){.open = CVET_ALL_ERRORS});
     }
     for (size_t i = 0; i < model->inputs.count && !cvet_is_stopped(model); i++) {
-        cvet_link_class *class = model->inputs.items[i];
-        visit_entry(model, class, CVET_WHOLE_CLASS);
-        for (uint32_t k = 0; cvet_can_run(class->loaded) && k < class->summary->routine_count; k++)
-            visit_entry(model, class, k);
+        cvet_link_class *subject = model->inputs.items[i];
+        visit_entry(model, subject, CVET_WHOLE_CLASS);
+        for (uint32_t k = 0; cvet_can_run(subject->loaded) && k < subject->summary->routine_count;
+             k++)
+            visit_entry(model, subject, k);
     }
 }
 
@@ -277,11 +280,11 @@ static void enter_main(cvet_model *model, cvet_bytes name)
 {
     cvet_loaded_class *loaded =
         cvet_model_load(model, model->worker, &model->tree.application->base, name);
-    cvet_link_class *class = loaded ? cvet_link_class_of(model, loaded) : NULL;
+    cvet_link_class *subject = loaded ? cvet_link_class_of(model, loaded) : NULL;
     cvet_position start = {.open = CVET_ALL_ERRORS};
     model->lacks_main |= !loaded;
-    cvet_enter(model, class, CVET_WHOLE_CLASS, start);
-    if (!class || !cvet_can_run(loaded))
+    cvet_enter(model, subject, CVET_WHOLE_CLASS, start);
+    if (!subject || !cvet_can_run(loaded))
         return;
     const cvet_bytes descriptors[] = {CVET_LITERAL("([Ljava/lang/String;)V"), CVET_LITERAL("()V")};
     cvet_resolution found = {0};
@@ -295,11 +298,11 @@ static void enter_main(cvet_model *model, cvet_bytes name)
     if (found.member && found.member->access_flags & CVET_ACC_STATIC)
         return;
     const cvet_member_table *table = loaded->outline->members;
-    for (uint32_t i = 0; i < class->summary->method_count; i++)
+    for (uint32_t i = 0; i < subject->summary->method_count; i++)
         if (!found.member || cvet_is_constructor_name(table->items[table->field_count + i].name))
-            cvet_enter(model, class, i, start);
+            cvet_enter(model, subject, i, start);
     if (!(loaded->info.access_flags & CVET_ACC_ABSTRACT))
-        cvet_instantiate(model, class, start);
+        cvet_instantiate(model, subject, start);
 }
 
 /* A lambda runs where its interface is called. If the application calls that only under a handler,
@@ -308,13 +311,13 @@ static void enter_lambda(cvet_model *model, cvet_deferred lambda)
 {
     if (lambda.other && lambda.other->call_open)
         lambda.place.open &= lambda.other->call_open;
-    cvet_enter(model, lambda.class, lambda.number, lambda.place);
+    cvet_enter(model, lambda.subject, lambda.number, lambda.place);
 }
 
 static void add_misfit(cvet_model *model, cvet_deferred misfit)
 {
-    if (misfit.class && misfit.other && misfit.class->instance_open)
-        cvet_add_instance(model, misfit.other, misfit.class);
+    if (misfit.subject && misfit.other && misfit.subject->instance_open)
+        cvet_add_instance(model, misfit.other, misfit.subject);
 }
 
 static bool drain(cvet_model *model, cvet_deferred_list *list,

@@ -3,6 +3,18 @@
 #include "loader/layout/text.h"
 #include "loader/resolve_lookup.h"
 
+static bool calls_service_loader(cvet_position place)
+{
+    const cvet_summary *summary = place.in->summary;
+    const cvet_routine *routine = &summary->routines[place.routine];
+    for (uint32_t i = routine->first_use; i < routine[1].first_use; i++) {
+        const cvet_symbol *owner = summary->references[summary->uses[i].reference].owner;
+        if (owner && cvet_equal(cvet_symbol_text(owner), CVET_LITERAL("java/util/ServiceLoader")))
+            return true;
+    }
+    return false;
+}
+
 /* Sets the resolution's member to the constructor, if the provider is sound. */
 static cvet_status examine(cvet_model *model, const cvet_loaded_class *service, cvet_fault *fault)
 {
@@ -33,7 +45,7 @@ static void load_provider(cvet_model *model, cvet_deferred service, const cvet_r
     if (!text)
         return;
     cvet_fault fault = {.reference.class_name = {text, dotted.size},
-                        .actor = service.class->loaded,
+                        .actor = service.subject->loaded,
                         .listing = listing};
     cvet_resolution *r = &fault.resolution;
     r->named = cvet_model_load(model, model->worker, &model->tree.application->base,
@@ -41,8 +53,13 @@ static void load_provider(cvet_model *model, cvet_deferred service, const cvet_r
     cvet_link_class *provider = r->named ? cvet_link_class_of(model, r->named) : NULL;
     if (provider && !cvet_can_run(r->named)) {
         cvet_enter(model, provider, CVET_WHOLE_CLASS, service.place);
-    } else if (!cvet_holds(model, examine(model, service.class->loaded, &fault))) {
+    } else if (!cvet_holds(model, examine(model, service.subject->loaded, &fault))) {
         return;
+    } else if (r->error && !calls_service_loader(service.place)) {
+        /* Frameworks read these files too, and ask less of a constructor. */
+        if (!r->named || fault.pair[0])
+            cvet_add_site(model, cvet_keep_fault(model, fault), service.place,
+                          CVET_EXCUSE_UNCERTAIN);
     } else if (r->error) {
         bool is_listed_by_library = listing->container->role == CVET_ROLE_CONSULTED && !r->named;
         cvet_add_site(model, cvet_keep_fault(model, fault), service.place,
@@ -72,7 +89,7 @@ void cvet_load_service(cvet_model *model, cvet_deferred service)
     cvet_arena_reset(model->scratch);
     const char *name =
         cvet_format(model->scratch, "META-INF/services/%s",
-                    cvet_to_dotted(model->scratch, service.class->loaded->info.name));
+                    cvet_to_dotted(model->scratch, service.subject->loaded->info.name));
     cvet_resource_list listings = {0};
     if (!cvet_visible_resources(model->tree.application, cvet_bytes_of(name), arena, &listings))
         cvet_holds(model, CVET_NO_MEMORY);

@@ -1,24 +1,24 @@
 /* Where the faults are, and which of them are errors. */
 #include "linker/link/model.h"
 
-static void collect_class(cvet_model *model, cvet_link_class *class)
+static void collect_class(cvet_model *model, cvet_link_class *subject)
 {
-    const cvet_summary *summary = class->summary;
-    for (const cvet_fault *fault = class->own_faults; fault; fault = fault->next) {
-        cvet_position place = cvet_position_of(model, class, CVET_WHOLE_CLASS, (cvet_use){0},
+    const cvet_summary *summary = subject->summary;
+    for (const cvet_fault *fault = subject->own_faults; fault; fault = fault->next) {
+        cvet_position place = cvet_position_of(model, subject, CVET_WHOLE_CLASS, (cvet_use){0},
                                                fault->resolution.error);
-        if (place.open || class->is_input)
+        if (place.open || subject->is_input)
             cvet_add_site(model, fault, place, CVET_EXCUSE_NONE);
     }
-    for (uint32_t routine = 0; class->faults && routine < summary->routine_count; routine++) {
+    for (uint32_t routine = 0; subject->faults && routine < summary->routine_count; routine++) {
         for (uint32_t i = summary->routines[routine].first_use;
              i < summary->routines[routine + 1].first_use; i++) {
-            const cvet_fault *fault = class->faults[summary->uses[i].reference];
+            const cvet_fault *fault = subject->faults[summary->uses[i].reference];
             if (!fault)
                 continue;
-            cvet_position place =
-                cvet_position_of(model, class, routine, summary->uses[i], fault->resolution.error);
-            if (place.open || class->is_input)
+            cvet_position place = cvet_position_of(model, subject, routine, summary->uses[i],
+                                                   fault->resolution.error);
+            if (place.open || subject->is_input)
                 cvet_add_site(model, fault, place, CVET_EXCUSE_NONE);
         }
     }
@@ -48,9 +48,9 @@ static bool are_both_used(cvet_model *model, const cvet_fault *fault)
 
 static bool is_input(cvet_model *model, const cvet_loaded_class *loaded)
 {
-    const cvet_link_class *class =
+    const cvet_link_class *subject =
         loaded ? cvet_link_class_of(model, (cvet_loaded_class *)loaded) : NULL;
-    return class && class->is_input;
+    return subject && subject->is_input;
 }
 
 /* A host's launcher also chooses what the JDK exports to it. */

@@ -13,55 +13,57 @@ static void *allocate_zeroed(cvet_model *model, size_t size)
     return cvet_holds(model, block ? CVET_OK : CVET_NO_MEMORY) ? memset(block, 0, size) : NULL;
 }
 
-static void add_own_fault(cvet_model *model, cvet_link_class *class, cvet_fault fault)
+static void add_own_fault(cvet_model *model, cvet_link_class *subject, cvet_fault fault)
 {
-    fault.actor = class->loaded;
-    fault.next = class->own_faults;
-    class->own_faults = cvet_keep_fault(model, fault);
+    fault.actor = subject->loaded;
+    fault.next = subject->own_faults;
+    subject->own_faults = cvet_keep_fault(model, fault);
 }
 
-static void add_verdict(cvet_model *model, cvet_link_class *class, const cvet_verdict *verdict)
+static void add_verdict(cvet_model *model, cvet_link_class *subject, const cvet_verdict *verdict)
 {
-    cvet_fault fault = {.reference.class_name = class->loaded->info.name};
+    cvet_fault fault = {.reference.class_name = subject->loaded->info.name};
     if (cvet_has_failed(verdict)) {
         fault.finding = verdict->fault;
         fault.resolution = (cvet_resolution){fault.finding->error, fault.finding->rule,
                                              .named = (cvet_loaded_class *)verdict->culprit};
-        add_own_fault(model, class, fault);
+        add_own_fault(model, subject, fault);
     } else if (verdict->missing_count > 0) {
         fault.resolution.missing = verdict->missing[0];
         cvet_fail_resolution(&fault.resolution, CVET_RULE_MISSING_CLASS);
-        add_own_fault(model, class, fault);
+        add_own_fault(model, subject, fault);
     }
 }
 
-bool cvet_prepare_class(cvet_model *model, cvet_worker *worker, cvet_link_class *class)
+bool cvet_prepare_class(cvet_model *model, cvet_worker *worker, cvet_link_class *subject)
 {
     static const cvet_finding too_much_work = {
         .rule = CVET_RULE_LIMIT_EXCEEDED,
         .message = "listing its references is past the limit on work, which --limit work=N raises"};
-    cvet_loaded_class *loaded = class->loaded;
-    if (class->targets)
+    cvet_loaded_class *loaded = subject->loaded;
+    if (subject->targets)
         return true;
-    class->targets = allocate_zeroed(model, class->summary->reference_count * sizeof(cvet_target));
+    subject->targets =
+        allocate_zeroed(model, subject->summary->reference_count * sizeof(cvet_target));
     if (!cvet_can_run(loaded)) {
         cvet_fault fault = {.reference.class_name = loaded->info.name};
         if (loaded->loading->status != CVET_INCOMPLETE)
-            add_verdict(model, class, loaded->loading);
+            add_verdict(model, subject, loaded->loading);
         else if (cvet_holds(model, cvet_resolve_symbol(worker, loaded, loaded->outline->name,
                                                        &fault.resolution)))
-            add_own_fault(model, class, fault);
-        return class->targets;
+            add_own_fault(model, subject, fault);
+        return subject->targets;
     }
     const cvet_verdict *verdict = cvet_link(worker, loaded, NULL);
     if (!cvet_holds(model, verdict ? CVET_OK : CVET_NO_MEMORY))
         return false;
-    add_verdict(model, class, verdict);
-    if (class->summary->is_refused)
-        add_verdict(model, class, &(cvet_verdict){CVET_REFUSED, &too_much_work, .culprit = loaded});
+    add_verdict(model, subject, verdict);
+    if (subject->summary->is_refused)
+        add_verdict(model, subject,
+                    &(cvet_verdict){CVET_REFUSED, &too_much_work, .culprit = loaded});
     if (model->tree.host)
-        cvet_check_override_constraints(model, worker, class);
-    return class->targets;
+        cvet_check_override_constraints(model, worker, subject);
+    return subject->targets;
 }
 
 static cvet_status resolve(cvet_worker *worker, cvet_loaded_class *from,
@@ -87,12 +89,12 @@ static cvet_status resolve(cvet_worker *worker, cvet_loaded_class *from,
                              : status;
 }
 
-void cvet_resolve_target(cvet_model *model, cvet_worker *worker, cvet_link_class *class,
+void cvet_resolve_target(cvet_model *model, cvet_worker *worker, cvet_link_class *subject,
                          uint32_t reference)
 {
-    const cvet_link_reference *used = &class->summary->references[reference];
-    cvet_target *target = &class->targets[reference];
-    cvet_loaded_class *from = class->loaded;
+    const cvet_link_reference *used = &subject->summary->references[reference];
+    cvet_target *target = &subject->targets[reference];
+    cvet_loaded_class *from = subject->loaded;
     target->is_resolved = true;
     if (used->kind == CVET_REFERS_TO_BOOTSTRAP || used->kind == CVET_TAG_String)
         return;
@@ -101,7 +103,7 @@ void cvet_resolve_target(cvet_model *model, cvet_worker *worker, cvet_link_class
     if (!cvet_holds(model, resolve(worker, from, used, fault.reference, r)))
         return;
     if (!r->error && r->named && !(r->dimensions && r->member))
-        target->named = r->named == from ? class : cvet_link_class_of(model, r->named);
+        target->named = r->named == from ? subject : cvet_link_class_of(model, r->named);
     if (target->named && r->member) {
         target->holder =
             r->holder == r->named ? target->named : cvet_link_class_of(model, r->holder);
@@ -112,21 +114,21 @@ void cvet_resolve_target(cvet_model *model, cvet_worker *worker, cvet_link_class
         if (cvet_find_twins(model, worker, from, r->holder, r->member->descriptor, fault.pair))
             cvet_fail_resolution(r, CVET_RULE_LOADER_CONSTRAINT);
     }
-    if (r->error && !class->faults)
-        class->faults = (const cvet_fault **)allocate_zeroed(model, class->summary->reference_count
-                                                                        * sizeof(void *));
-    if (r->error && class->faults)
-        class->faults[reference] = cvet_keep_fault(model, fault);
+    if (r->error && !subject->faults)
+        subject->faults = (const cvet_fault **)allocate_zeroed(
+            model, subject->summary->reference_count * sizeof(void *));
+    if (r->error && subject->faults)
+        subject->faults[reference] = cvet_keep_fault(model, fault);
 }
 
-bool cvet_find_misfits(cvet_model *model, cvet_worker *worker, cvet_link_class *class,
+bool cvet_find_misfits(cvet_model *model, cvet_worker *worker, cvet_link_class *subject,
                        cvet_deferred_list *misfits)
 {
-    const cvet_outline *outline = class->loaded->outline;
+    const cvet_outline *outline = subject->loaded->outline;
     bool has_any = false;
     for (size_t i = 0; i < outline->assumption_count; i++) {
         cvet_class_assumption assumed = outline->assumptions[i];
-        cvet_loader *loader = class->loaded->loader;
+        cvet_loader *loader = subject->loaded->loader;
         cvet_loaded_class *to = assumed.from ? cvet_load(loader, worker, assumed.to) : NULL;
         if (!to || !cvet_is_interface(to) || !cvet_can_run(to))
             continue;
@@ -139,7 +141,7 @@ bool cvet_find_misfits(cvet_model *model, cvet_worker *worker, cvet_link_class *
         has_any |= !fits;
         if (!fits && misfits)
             (void)CVET_APPEND(model->arena, misfits,
-                              (cvet_deferred){.class = cvet_link_class_of(model, from),
+                              (cvet_deferred){.subject = cvet_link_class_of(model, from),
                                               .other = cvet_link_class_of(model, to)});
     }
     return has_any;
@@ -193,20 +195,20 @@ static cvet_link_class *claim(cvet_model *model, cvet_worker *worker, const cvet
                  && (loaded->outline == outline
                      || (cvet_is_in_host(model, loaded)
                          && strcmp(origin->source->path, entry->source->path) == 0));
-    cvet_link_class *class = is_it ? cvet_link_class_of(model, loaded) : NULL;
-    return class && !atomic_exchange(&class->is_input, true) ? class : NULL;
+    cvet_link_class *subject = is_it ? cvet_link_class_of(model, loaded) : NULL;
+    return subject && !atomic_exchange(&subject->is_input, true) ? subject : NULL;
 }
 
-static void resolve_input(cvet_model *model, cvet_worker *worker, cvet_link_class *class)
+static void resolve_input(cvet_model *model, cvet_worker *worker, cvet_link_class *subject)
 {
-    class->is_entry = model->main_classes.count == 0;
-    if ((model->is_trial && !class->is_entry) || !cvet_prepare_class(model, worker, class)
-        || !cvet_can_run(class->loaded))
+    subject->is_entry = model->main_classes.count == 0;
+    if ((model->is_trial && !subject->is_entry) || !cvet_prepare_class(model, worker, subject)
+        || !cvet_can_run(subject->loaded))
         return;
-    for (uint32_t i = 0; i < class->summary->reference_count; i++)
-        cvet_resolve_target(model, worker, class, i);
-    class->is_complete = model->is_self_contained && is_complete(model, worker, class->loaded);
-    class->has_misfit = class->is_entry && cvet_find_misfits(model, worker, class, NULL);
+    for (uint32_t i = 0; i < subject->summary->reference_count; i++)
+        cvet_resolve_target(model, worker, subject, i);
+    subject->is_complete = model->is_self_contained && is_complete(model, worker, subject->loaded);
+    subject->has_misfit = subject->is_entry && cvet_find_misfits(model, worker, subject, NULL);
 }
 
 static bool resolve_batch(void *context, cvet_worker *worker, unsigned thread, size_t batch)

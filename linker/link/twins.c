@@ -25,19 +25,19 @@ bool cvet_find_twins(cvet_model *model, cvet_worker *worker, const cvet_loaded_c
     return false;
 }
 
-static void check_overrides_of(cvet_model *model, cvet_worker *worker, cvet_link_class *class,
+static void check_overrides_of(cvet_model *model, cvet_worker *worker, cvet_link_class *subject,
                                cvet_loaded_class *supertype)
 {
     const cvet_member_table *table = supertype->outline->members;
     for (size_t i = table->field_count; i < table->count; i++) {
         const cvet_declared_member *method = &table->items[i];
         cvet_fault fault = {.reference = {supertype->info.name, method->name, method->descriptor},
-                            .actor = class->loaded,
-                            .next = class->own_faults};
+                            .actor = subject->loaded,
+                            .next = subject->own_faults};
         cvet_resolution *r = &fault.resolution;
         if (!cvet_takes_part_in_overriding(method->name, method->access_flags)
             || !(method->access_flags & (CVET_ACC_PUBLIC | CVET_ACC_PROTECTED))
-            || !cvet_holds(model, cvet_look_up_inherited(worker, class->loaded, method,
+            || !cvet_holds(model, cvet_look_up_inherited(worker, subject->loaded, method,
                                                          CVET_ACC_PRIVATE | CVET_ACC_STATIC, r))
             || !r->member
             || !cvet_find_twins(model, worker, r->holder, supertype, method->descriptor,
@@ -45,20 +45,21 @@ static void check_overrides_of(cvet_model *model, cvet_worker *worker, cvet_link
             continue;
         r->holder = supertype;
         cvet_fail_resolution(r, CVET_RULE_LOADER_CONSTRAINT);
-        class->own_faults = cvet_keep_fault(model, fault);
+        subject->own_faults = cvet_keep_fault(model, fault);
     }
 }
 
-void cvet_check_override_constraints(cvet_model *model, cvet_worker *worker, cvet_link_class *class)
+void cvet_check_override_constraints(cvet_model *model, cvet_worker *worker,
+                                     cvet_link_class *subject)
 {
-    if (cvet_is_interface(class->loaded))
+    if (cvet_is_interface(subject->loaded))
         return;
     cvet_arena_reset(worker->linking);
     cvet_link_class_list types =
-        cvet_list_supertypes(model, worker, worker->linking, class->loaded);
+        cvet_list_supertypes(model, worker, worker->linking, subject->loaded);
     for (size_t i = 1; i < types.count; i++)
-        if (types.items[i]->loaded->loader != class->loaded->loader)
-            check_overrides_of(model, worker, class, types.items[i]->loaded);
+        if (types.items[i]->loaded->loader != subject->loaded->loader)
+            check_overrides_of(model, worker, subject, types.items[i]->loaded);
 }
 
 /* The class of the field or call whose value the cast takes at once, or NULL. */
@@ -97,7 +98,7 @@ static void check_cast(cvet_model *model, const cvet_deferred *cast)
     cvet_link_class *caster = cast->place.in;
     bool is_in_host = cvet_is_in_host(model, caster->loaded);
     cvet_loader *other = is_in_host ? &model->tree.application->base : &model->tree.host->base;
-    cvet_loaded_class *own = cast->class->loaded;
+    cvet_loaded_class *own = cast->subject->loaded;
     cvet_loaded_class *loaded = cvet_model_load(model, model->worker, other, own->info.name);
     cvet_link_class *twin = loaded && loaded != own ? cvet_link_class_of(model, loaded) : NULL;
     if (!twin || twin->instances.count == 0)
@@ -109,7 +110,7 @@ static void check_cast(cvet_model *model, const cvet_deferred *cast)
     bool is_called_across = caller && caller->loaded->loader == other;
     bool is_certain =
         (is_handed_over && creates(source, twin))
-        || (cast->class->instances.count == 0 && (is_handed_over || is_called_across));
+        || (cast->subject->instances.count == 0 && (is_handed_over || is_called_across));
     if (!is_certain && !is_handed_over && !is_called_across)
         return;
     cvet_fault fault = {
@@ -177,20 +178,21 @@ void cvet_check_sealing(cvet_model *model)
     cvet_name_map packages[2] = {0}; /* the application's, and the host's */
     cvet_name_map facts = {0};
     for (size_t i = 0; i < model->used.count; i++) {
-        cvet_link_class *class = model->used.items[i];
-        const cvet_source *source = class->loaded->outline->origin.source;
-        cvet_bytes name = cvet_package_of(class->loaded->info.name);
+        cvet_link_class *subject = model->used.items[i];
+        const cvet_source *source = subject->loaded->outline->origin.source;
+        cvet_bytes name = cvet_package_of(subject->loaded->info.name);
         if (!source || name.size == 0)
             continue;
-        void **slot = cvet_name_map_insert(model->arena,
-                                           &packages[cvet_is_in_host(model, class->loaded)], name);
+        void **slot = cvet_name_map_insert(
+            model->arena, &packages[cvet_is_in_host(model, subject->loaded)], name);
         if (slot && !*slot)
-            *slot = cvet_copy(model->arena, &(package_use){class, source}, 1, sizeof(package_use));
+            *slot =
+                cvet_copy(model->arena, &(package_use){subject, source}, 1, sizeof(package_use));
         package_use *package = slot ? *slot : NULL;
         if (package && source != package->checked
             && source != package->first->loaded->outline->origin.source) {
             package->checked = source;
-            check_package(model, &facts, package->first, class);
+            check_package(model, &facts, package->first, subject);
         }
     }
 }

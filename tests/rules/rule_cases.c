@@ -1,5 +1,6 @@
 /* Runs *.cases files through classvet or a real JVM, or checks that they cover every rule. */
 #include "tests/rules/trial.h"
+#include "tests/support/files.h"
 
 #include "parser/bytes.h"
 #include "parser/spelling.h"
@@ -8,6 +9,7 @@
 
 #include <err.h>
 #include <stdio.h>
+#include <string.h>
 
 static void *or_exit(void *block)
 {
@@ -112,14 +114,17 @@ static size_t check_with_jvm(cvet_arena *arena, const trials *all, bool enable_p
     return failures;
 }
 
-static size_t check_coverage(const trials *all)
+/* The rules on references between classes are tested by the programs of tests/link. */
+static size_t check_coverage(cvet_arena *arena, const trials *all)
 {
+    cvet_bytes programs = cvet_read_file_or_exit(arena, CLASSVET_LINK_PROGRAMS);
     bool is_covered[CVET_RULE_COUNT + 1] = {false};
     for (size_t i = 0; i < all->count; i++)
         is_covered[all->items[i].rule] = true;
     size_t failures = 0;
     for (cvet_rule rule = 0; rule < CVET_RULE_COUNT; rule++) {
-        if (!is_covered[rule]) {
+        const char *header = cvet_format(arena, "\nrule %s ", cvet_describe_rule(rule)->id);
+        if (!is_covered[rule] && !memmem(programs.data, programs.size, header, strlen(header))) {
             failures++;
             printf("rule %s has no case\n", cvet_describe_rule(rule)->id);
         }
@@ -142,7 +147,7 @@ int main(int argc, char **argv)
     if (asks_jvm)
         failures = check_with_jvm(arena, &all, false) + check_with_jvm(arena, &all, true);
     else
-        failures = asks_coverage ? check_coverage(&all) : check_with_classvet(arena, &all);
+        failures = asks_coverage ? check_coverage(arena, &all) : check_with_classvet(arena, &all);
     printf("%zu trials, %zu failures\n", all.count, failures);
     cvet_arena_destroy(arena);
     return failures > 0;
