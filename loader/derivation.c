@@ -146,8 +146,7 @@ static cvet_status check_overrides(cvet_worker *worker, const cvet_loaded_class 
             cvet_report_add(report, CVET_RULE_FINAL_OVERRIDE, "%s overrides a final method of %s",
                             cvet_spell_method(arena, method->name, method->descriptor, CVET_SIMPLE),
                             spell(report, ancestor));
-        finding->method = cvet_format(arena, "%s%s", cvet_to_utf8(arena, method->name),
-                                      cvet_to_utf8(arena, method->descriptor));
+        finding->method = cvet_identify_method(arena, method->name, method->descriptor);
         return CVET_INVALID;
     }
     return CVET_OK;

@@ -143,9 +143,8 @@ void cvet_place_finding(cvet_arena *arena, const cvet_class *view, const uint8_t
     finding->offset = at - view->bytes.data;
     finding->path = path_to(arena, view, at, &method);
     if (method)
-        finding->method =
-            cvet_format(arena, "%s%s", cvet_to_utf8(arena, cvet_utf8_at(view, method->name_index)),
-                        cvet_to_utf8(arena, cvet_utf8_at(view, method->descriptor_index)));
+        finding->method = cvet_identify_method(arena, cvet_utf8_at(view, method->name_index),
+                                               cvet_utf8_at(view, method->descriptor_index));
 }
 
 void cvet_report_at(cvet_report *report, const cvet_class *view, const uint8_t *at, cvet_rule rule,

@@ -7,6 +7,7 @@
 
 enum {
     LONGEST_NAME = 300,
+    LONGEST_METHOD_PART = 8192,
     MOST_PARAMETERS = 24,
     LONGEST_PARAMETER_LIST = 600,
     MOST_BRACKETS = 8,
@@ -66,6 +67,12 @@ const char *cvet_to_dotted(cvet_arena *arena, cvet_bytes class_name)
 const char *cvet_spell(cvet_arena *arena, cvet_bytes text)
 {
     return convert(arena, text, '/', LONGEST_NAME);
+}
+
+const char *cvet_identify_method(cvet_arena *arena, cvet_bytes name, cvet_bytes descriptor)
+{
+    return cvet_format(arena, "%s%s", convert(arena, name, '/', LONGEST_METHOD_PART),
+                       convert(arena, descriptor, '/', LONGEST_METHOD_PART));
 }
 
 static const char *spell_plain_class(cvet_arena *arena, cvet_bytes name, cvet_name_style style)

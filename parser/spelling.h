@@ -19,6 +19,9 @@ const char *cvet_to_utf8(cvet_arena *arena, cvet_bytes text);
 /* The same with dots for slashes: "java.util.Map$Entry". */
 const char *cvet_to_dotted(cvet_arena *arena, cvet_bytes class_name);
 
+/* A finding's `method`. Each part is cut at 8 KiB, since any number of methods can share it. */
+const char *cvet_identify_method(cvet_arena *arena, cvet_bytes name, cvet_bytes descriptor);
+
 /* The rest are for messages, and cut very long text short with "...". */
 const char *cvet_spell(cvet_arena *arena, cvet_bytes text);
 

@@ -110,7 +110,7 @@ typedef struct {
     uint32_t pc;
 
     uint64_t work_left;
-    size_t fault_count;
+    size_t fault_count, explained_slots;
     bool has_warned[CVET_RULE_COUNT];
     bool has_final_fault; /* one that the fall-back at version 50 does not undo */
     bool lacks_class;

@@ -6,6 +6,7 @@
 
 enum {
     MOST_EXPLAINED_METHODS = 100,
+    MOST_EXPLAINED_SLOTS = 2000,
     WORK_PER_REPORTED_BYTE = 8,
 };
 
@@ -19,7 +20,8 @@ static cvet_finding *add_fault(cvet_verifier *v, const uint8_t *at, cvet_rule ru
     cvet_bytes name = cvet_text(v->view, v->method.member->name_index);
     cvet_bytes descriptor = cvet_text(v->view, v->method.member->descriptor_index);
     *explanation = NULL;
-    if (!v->options->verdict_only && v->fault_count < MOST_EXPLAINED_METHODS)
+    if (!v->options->verdict_only && v->fault_count < MOST_EXPLAINED_METHODS
+        && v->explained_slots < MOST_EXPLAINED_SLOTS)
         *explanation = CVET_NEW_ZEROED(arena, cvet_explanation, 1);
     v->fault_count++;
     if (*explanation) {
@@ -34,6 +36,15 @@ static cvet_finding *add_fault(cvet_verifier *v, const uint8_t *at, cvet_rule ru
     /* Every method can share one huge descriptor, which each finding spells out. */
     cvet_spend(v, WORK_PER_REPORTED_BYTE * (name.size + descriptor.size + strlen(message)));
     return finding;
+}
+
+static const cvet_frame_text *explain_frame(cvet_verifier *v, const cvet_fixed_frame *frame,
+                                            cvet_slot marked)
+{
+    const cvet_frame_text *text = cvet_spell_frame(v, v->arena, frame, marked);
+    if (text)
+        v->explained_slots += text->local_count + text->stack_count;
+    return text;
 }
 
 static cvet_finding *add_fault_at_pc(cvet_verifier *v, cvet_rule rule, const char *message,
@@ -57,7 +68,7 @@ static cvet_explanation *add_fault_in_frame(cvet_verifier *v, cvet_rule rule, co
     cvet_fixed_frame frame = cvet_current_frame(v);
     frame.depth = v->method.depth_at[v->pc];
     if (explanation)
-        explanation->frame = cvet_spell_frame(v, v->arena, &frame, culprit);
+        explanation->frame = explain_frame(v, &frame, culprit);
     return explanation;
 }
 
@@ -258,8 +269,8 @@ bool cvet_reject_arrival(cvet_verifier *v, const cvet_fixed_frame *arriving,
                     is_traceable ? marked : CVET_NO_SLOT, &explanation);
     if (!explanation)
         return false;
-    explanation->frame = cvet_spell_frame(v, v->arena, arriving, marked);
-    explanation->target_frame = cvet_spell_frame(v, v->arena, target, marked);
+    explanation->frame = explain_frame(v, arriving, marked);
+    explanation->target_frame = explain_frame(v, target, marked);
     explanation->target_pc = target_pc;
     if (marked.local >= 0 || marked.stack >= 0)
         note_types(v, explanation, type_in(target, marked), NULL, type_in(arriving, marked));

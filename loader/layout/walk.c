@@ -82,6 +82,7 @@ static bool list_directory(cvet_arena *arena, const char *path, name_filter *is_
     }
     if (out->count > first)
         qsort(out->items + first, out->count - first, sizeof *out->items, compare_paths);
+    arena->exhausted |= error == ENOMEM;
     return !arena->exhausted
            && (!error || CVET_APPEND(arena, out, (cvet_listed_path){path, false, error}));
 }

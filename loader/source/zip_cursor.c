@@ -2,6 +2,7 @@
 
 #include "loader/source/zip_format.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 #include <zip.h>
@@ -168,10 +169,11 @@ static void close_page(zip_cursor *cursor)
     cursor->entry_count = 0;
 }
 
+/* libzip reports some failures of malloc as a damaged archive, so errno has a say. */
 static cvet_status fail_in_libzip(zip_cursor *cursor, zip_error_t *error)
 {
     cvet_status status = cursor->status;
-    if (status == CVET_OK && zip_error_code_zip(error) == ZIP_ER_MEMORY)
+    if (status == CVET_OK && (zip_error_code_zip(error) == ZIP_ER_MEMORY || errno == ENOMEM))
         status = CVET_NO_MEMORY;
     if (status == CVET_OK)
         status = cvet_fail_to_read(cursor->reading, cvet_format(cursor->reading->report->arena,
@@ -288,6 +290,7 @@ cvet_status cvet_zip_read_raw(const cvet_zip *zip, size_t entry, cvet_reading *r
     if (size >= largest_data)
         return cvet_fail_to_read(reading, "the entry has 2 GiB or more of compressed data");
     zip_cursor *cursor = reading->zip_cursor;
+    errno = 0;
     if (!cursor->page && (status = open_page(cursor)) != CVET_OK)
         return status;
     zip_file_t *raw = zip_fopen_index(cursor->page, entry - cursor->first_entry, ZIP_FL_COMPRESSED);
