@@ -49,6 +49,11 @@ static void add_other_entries(packer *p)
         add(p, "META-INF/SIGNER.SF", CVET_LITERAL("Signature-Version: 1.0\n"));
         add(p, "META-INF/SIGNER.RSA", CVET_LITERAL("not judged"));
     }
+    if (has(p, "two-releases")) {
+        add(p, "META-INF/MANIFEST.MF", CVET_LITERAL("Multi-Release: true\n"));
+        add(p, "META-INF/versions/9/T.class", p->items.items[0].data);
+        add(p, "META-INF/versions/10/T.class", p->items.items[0].data);
+    }
     if (has(p, "twice-nested")) {
         cvet_zip_shape plain = {0};
         cvet_zip_item inner = {.name = CVET_LITERAL("inner.jar"),
