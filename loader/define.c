@@ -210,9 +210,9 @@ static bool conclude(definer *d, cvet_loaded_class *loaded)
     cvet_missing_set missing;
     missing.count = 0;
     missing.source = NULL;
-    note_supertype(&missing, cvet_superclass_of(loaded), outline->superclass);
     for (size_t i = 0; i < outline->interface_count; i++)
         note_supertype(&missing, loaded->interfaces[i], outline->related[i]);
+    note_supertype(&missing, cvet_superclass_of(loaded), outline->superclass);
     return (loaded->loading = cvet_keep_success(loaded->loader->heap, &missing));
 }
 

@@ -213,15 +213,17 @@ static void find_relocations(const cvet_model *model, cvet_causes *causes)
         if (slot && !*slot)
             *slot = cause;
     }
-    for (size_t i = 0; by_simple_name.count > 0 && i < model->inputs.count; i++) {
-        const cvet_loaded_class *loaded = model->inputs.items[i]->loaded;
-        cvet_cause *cause = cvet_name_map_find(&by_simple_name, cvet_last_part(loaded->info.name));
+    const cvet_layout *layout = model->deployment->layout;
+    cvet_arena *arena = causes->arena;
+    for (size_t i = 0; by_simple_name.count > 0 && i < layout->entry_count; i++) {
+        cvet_bytes name = layout->entries[i].filed_name;
+        cvet_cause *cause = cvet_name_map_find(&by_simple_name, cvet_last_part(name));
         if (cause && !cause->finding.near_miss
-            && is_relocation(loaded->info.name,
-                             cvet_symbol_text(cause->site->fault->resolution.missing)))
-            cause->finding.near_miss = cvet_format(
-                causes->arena, "%s has %s, which may be the same class under another name",
-                cvet_spell_source(causes->arena, loaded), spell(causes->arena, loaded));
+            && is_relocation(name, cvet_symbol_text(cause->site->fault->resolution.missing)))
+            cause->finding.near_miss =
+                cvet_format(arena, "%s has %s, which may be the same class under another name",
+                            cvet_to_utf8(arena, cvet_bytes_of(layout->entries[i].source->path)),
+                            cvet_spell_class(arena, name, CVET_QUALIFIED));
     }
 }
 

@@ -1,6 +1,6 @@
 /* One application under one tree of loaders: its classes with their references resolved, what is
- * reachable, and the faults. Only cvet_resolve_inputs uses several threads, so all that is reported
- * is found in a fixed order. */
+ * reachable, and the faults. Threads only resolve and sift, so all that is reported is found in a
+ * fixed order. */
 #ifndef CVET_LINKER_LINK_MODEL_H
 #define CVET_LINKER_LINK_MODEL_H
 
@@ -26,6 +26,7 @@ typedef struct {
     cvet_link_class *named, *holder; /* NULL unless it resolves that far */
     uint32_t member;                 /* an index into the holder's table */
     bool is_resolved, is_bound;      /* the latter: a call that needs no selection */
+    bool is_dead_end;                /* following it would find nothing */
 } cvet_target;
 
 /* A routine, or the class as a whole for CVET_WHOLE_CLASS, and the step that led there. */
@@ -73,7 +74,7 @@ struct cvet_link_class {
     bool is_entry;    /* each of its methods is an entry point */
     bool is_complete; /* no call can fail to select a method of it */
     bool has_misfit;  /* it takes a class for an interface that the class does not implement */
-    bool is_used;
+    bool is_used, is_dead_end;
     cvet_error_set service_open;
 };
 

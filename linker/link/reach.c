@@ -5,6 +5,10 @@
 #include "loader/resolve_lookup.h"
 #include "parser/names.h"
 
+enum {
+    CLASSES_PER_TASK = 256
+};
+
 static cvet_progress_mark *mark_of(const cvet_link_class *subject, uint32_t routine)
 {
     return &subject->marks[routine == CVET_WHOLE_CLASS ? subject->summary->routine_count : routine];
@@ -81,7 +85,7 @@ void cvet_mark_used(cvet_model *model, cvet_link_class *subject, cvet_position f
     }
 }
 
-static void note_library_call(cvet_model *model, const cvet_target *target, cvet_position from)
+static bool is_reflective(const cvet_target *target)
 {
     static const char *const reflective[][2] = {
         {"java/lang/Class", "forName"},
@@ -93,12 +97,17 @@ static void note_library_call(cvet_model *model, const cvet_target *target, cvet
     };
     const cvet_loaded_class *holder = target->holder->loaded;
     cvet_bytes name = holder->outline->members->items[target->member].name;
-    model->loads_services |= cvet_equal(holder->info.name, CVET_LITERAL("java/util/ServiceLoader"));
-    for (size_t i = 0; from.open & CVET_REACHED && i < CVET_COUNT_OF(reflective); i++)
-        model->reflective_calls +=
-            name.data[0] == (uint8_t)reflective[i][1][0]
+    for (size_t i = 0; i < CVET_COUNT_OF(reflective); i++)
+        if (name.data[0] == (uint8_t)reflective[i][1][0]
             && cvet_equal(name, cvet_bytes_of(reflective[i][1]))
-            && cvet_equal(holder->info.name, cvet_bytes_of(reflective[i][0]));
+            && cvet_equal(holder->info.name, cvet_bytes_of(reflective[i][0])))
+            return true;
+    return false;
+}
+
+static bool is_service_loader(const cvet_target *target)
+{
+    return cvet_equal(target->holder->loaded->info.name, CVET_LITERAL("java/util/ServiceLoader"));
 }
 
 static void follow_member(cvet_model *model, const cvet_target *target, uint8_t opcode,
@@ -111,7 +120,8 @@ static void follow_member(cvet_model *model, const cvet_target *target, uint8_t 
     if (holder->is_entry)
         return;
     if (holder->summary->routine_count == 0 && is_call) {
-        note_library_call(model, target, from);
+        model->loads_services |= is_service_loader(target);
+        model->reflective_calls += from.open & CVET_REACHED && is_reflective(target);
         return;
     }
     if (opcode == CVET_OP_invokestatic || opcode == CVET_OP_getstatic
@@ -160,6 +170,8 @@ static void visit_routine(cvet_model *model, cvet_position here)
         const cvet_link_reference *reference = &summary->references[use.reference];
         const cvet_target *target = &subject->targets[use.reference];
         cvet_position from = {subject, here.routine, here.step, use.pc, here.open & ~use.guard};
+        if (target->is_dead_end)
+            continue;
         if (!target->is_resolved)
             cvet_resolve_target(model, model->worker, subject, use.reference);
         if (target->named && !target->named->is_used)
@@ -258,19 +270,70 @@ static void visit_entry(cvet_model *model, cvet_link_class *subject, uint32_t ro
         visit_routine(model, here);
 }
 
+static void add_misfit(cvet_model *model, cvet_deferred misfit)
+{
+    if (misfit.subject && misfit.other && misfit.subject->instance_open)
+        cvet_add_instance(model, misfit.other, misfit.subject);
+}
+
+static bool drain(cvet_model *model, cvet_deferred_list *list,
+                  void (*take)(cvet_model *, cvet_deferred))
+{
+    size_t count = 0;
+    for (; count < list->count; count++)
+        take(model, list->items[count]);
+    list->count = 0;
+    return count > 0;
+}
+
+/* Where all code is an entry point, most references lead to nothing new. */
+static bool leads_anywhere(const cvet_link_reference *reference, const cvet_target *target)
+{
+    if (!target->holder)
+        return reference->kind == CVET_TAG_String || reference->opcode == CVET_OP_ldc;
+    return (!target->is_bound && target->named->instances.count > 0)
+           || (!target->holder->is_entry && (is_service_loader(target) || is_reflective(target)));
+}
+
+static bool sift_references(void *context, cvet_worker *worker, unsigned thread, size_t batch)
+{
+    (void)worker;
+    (void)thread;
+    const cvet_model *model = context;
+    for (size_t i = batch * CLASSES_PER_TASK;
+         i < model->inputs.count && i / CLASSES_PER_TASK == batch; i++) {
+        cvet_link_class *subject = model->inputs.items[i];
+        const cvet_summary *summary = subject->summary;
+        bool leads = !model->is_self_contained;
+        for (size_t k = 0; cvet_can_run(subject->loaded) && k < summary->reference_count; k++) {
+            cvet_target *target = &subject->targets[k];
+            target->is_dead_end =
+                model->is_self_contained && !leads_anywhere(&summary->references[k], target);
+            leads |= !target->is_dead_end;
+        }
+        subject->is_dead_end = !leads || !cvet_can_run(subject->loaded);
+    }
+    return true;
+}
+
 static void enter_inputs(cvet_model *model)
 {
-    for (size_t i = 0; i < model->inputs.count; i++) {
+    size_t count = model->inputs.count;
+    for (size_t i = 0; i < count && !cvet_is_stopped(model); i++) {
         cvet_link_class *subject = model->inputs.items[i];
+        visit_entry(model, subject, CVET_WHOLE_CLASS);
         if (cvet_can_run(subject->loaded)
             && !(subject->loaded->info.access_flags & CVET_ACC_ABSTRACT))
             cvet_instantiate(model, subject, (cvet_position){.open = CVET_ALL_ERRORS});
     }
-    for (size_t i = 0; i < model->inputs.count && !cvet_is_stopped(model); i++) {
+    if (model->is_self_contained)
+        drain(model, &model->misfits, add_misfit);
+    if (!cvet_run_tasks(model->deployment, (count + CLASSES_PER_TASK - 1) / CLASSES_PER_TASK,
+                        sift_references, model))
+        cvet_holds(model, CVET_NO_MEMORY);
+    for (size_t i = 0; i < count && !cvet_is_stopped(model); i++) {
         cvet_link_class *subject = model->inputs.items[i];
-        visit_entry(model, subject, CVET_WHOLE_CLASS);
-        for (uint32_t k = 0; cvet_can_run(subject->loaded) && k < subject->summary->routine_count;
-             k++)
+        for (uint32_t k = 0; !subject->is_dead_end && k < subject->summary->routine_count; k++)
             visit_entry(model, subject, k);
     }
 }
@@ -312,22 +375,6 @@ static void enter_lambda(cvet_model *model, cvet_deferred lambda)
     if (lambda.other && lambda.other->call_open)
         lambda.place.open &= lambda.other->call_open;
     cvet_enter(model, lambda.subject, lambda.number, lambda.place);
-}
-
-static void add_misfit(cvet_model *model, cvet_deferred misfit)
-{
-    if (misfit.subject && misfit.other && misfit.subject->instance_open)
-        cvet_add_instance(model, misfit.other, misfit.subject);
-}
-
-static bool drain(cvet_model *model, cvet_deferred_list *list,
-                  void (*take)(cvet_model *, cvet_deferred))
-{
-    size_t count = 0;
-    for (; count < list->count; count++)
-        take(model, list->items[count]);
-    list->count = 0;
-    return count > 0;
 }
 
 void cvet_reach(cvet_model *model)

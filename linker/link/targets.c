@@ -28,8 +28,10 @@ static void add_verdict(cvet_model *model, cvet_link_class *subject, const cvet_
         fault.resolution = (cvet_resolution){fault.finding->error, fault.finding->rule,
                                              .named = (cvet_loaded_class *)verdict->culprit};
         add_own_fault(model, subject, fault);
-    } else if (verdict->missing_count > 0) {
-        fault.resolution.missing = verdict->missing[0];
+    }
+    for (size_t i = verdict->missing_count; i-- > 0;) {
+        fault.resolution.named = cvet_can_run(subject->loaded) ? NULL : subject->loaded;
+        fault.resolution.missing = verdict->missing[i];
         cvet_fail_resolution(&fault.resolution, CVET_RULE_MISSING_CLASS);
         add_own_fault(model, subject, fault);
     }
@@ -46,12 +48,7 @@ bool cvet_prepare_class(cvet_model *model, cvet_worker *worker, cvet_link_class 
     subject->targets =
         allocate_zeroed(model, subject->summary->reference_count * sizeof(cvet_target));
     if (!cvet_can_run(loaded)) {
-        cvet_fault fault = {.reference.class_name = loaded->info.name};
-        if (loaded->loading->status != CVET_INCOMPLETE)
-            add_verdict(model, subject, loaded->loading);
-        else if (cvet_holds(model, cvet_resolve_symbol(worker, loaded, loaded->outline->name,
-                                                       &fault.resolution)))
-            add_own_fault(model, subject, fault);
+        add_verdict(model, subject, loaded->loading);
         return subject->targets;
     }
     const cvet_verdict *verdict = cvet_link(worker, loaded, NULL);

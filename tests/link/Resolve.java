@@ -5,6 +5,7 @@ import java.lang.classfile.MethodModel;
 import java.lang.classfile.Opcode;
 import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.constantpool.MemberRefEntry;
+import java.lang.classfile.instruction.ConstantInstruction;
 import java.lang.classfile.instruction.FieldInstruction;
 import java.lang.classfile.instruction.InvokeInstruction;
 import java.lang.classfile.instruction.NewObjectInstruction;
@@ -116,6 +117,8 @@ public final class Resolve extends URLClassLoader {
                     switch (element) {
                         case FieldInstruction i -> resolve(caller, i.opcode(), i.field(), faults);
                         case InvokeInstruction i -> resolve(caller, i.opcode(), i.method(), faults);
+                        case ConstantInstruction.LoadConstantInstruction i
+                                when i.constantEntry() instanceof ClassEntry type -> resolve(caller, type, faults);
                         case NewObjectInstruction i -> resolve(caller, i.className(), faults);
                         case TypeCheckInstruction i -> resolve(caller, i.type(), faults);
                         case NewReferenceArrayInstruction i -> resolve(caller, i.componentType(), faults);
@@ -127,7 +130,7 @@ public final class Resolve extends URLClassLoader {
         return faults;
     }
 
-    /** Runs a class of this loader that calls the method, or else gives its Lookup. */
+    /** Runs a class of this loader that uses the member, or else gives its Lookup. */
     private Object probe(String name, String symbol) throws Exception {
         Class<?> probe = findLoadedClass(name);
         if (probe == null) {
@@ -141,6 +144,11 @@ public final class Resolve extends URLClassLoader {
                         }
                         String member = key(symbol);
                         var owner = ClassDesc.of(symbol.substring(0, symbol.length() - member.length() - 1));
+                        if (member.contains(":")) {
+                            String[] field = member.split(":");
+                            code.getstatic(owner, field[0], ClassDesc.ofDescriptor(field[1])).aconst_null().areturn();
+                            return;
+                        }
                         var type = MethodTypeDesc.ofDescriptor(member.substring(member.indexOf('(')));
                         if (member.startsWith("<")) {
                             code.new_(owner);
@@ -176,9 +184,9 @@ public final class Resolve extends URLClassLoader {
             return true;
         }
         try {
-            return rule.equals("no-such-method") && probe("Probe" + references++, symbol) != null;
+            return rule.startsWith("no-such-") && probe("Probe" + references++, symbol) != null;
         } catch (ReflectiveOperationException thrown) {
-            return thrown.getCause() instanceof NoSuchMethodError;
+            return thrown.getCause() instanceof NoSuchMethodError || thrown.getCause() instanceof NoSuchFieldError;
         }
     }
 
