@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 enum {
-    TURNS = 4
+    TURNS = 4,
+    SARIF_RARITY = 17, /* each report holds the whole table of rules, which is slow to parse */
 };
 
 static void require_plain_text(const char *text, size_t size)
@@ -77,7 +78,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     cvet_input inputs[CVET_MOST_FUZZED_CLASSES];
     cvet_scan_options scan = cvet_fuzzed_application(input, inputs);
     for (unsigned i = 0; i < TURNS; i++) {
-        if (!cvet_has_turn(input, i, TURNS))
+        if (!cvet_has_turn(input, i, TURNS)
+            || (formats[i].kind == &cvet_sarif_reporter && !cvet_has_turn(input, 0, SARIF_RARITY)))
             continue;
         char *text;
         size_t text_size;
