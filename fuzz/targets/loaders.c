@@ -57,6 +57,11 @@ static uint32_t pick(size_t bound)
     return cvet_below(&world.choices, bound);
 }
 
+static bool is_rare(void)
+{
+    return pick(16) == 15;
+}
+
 static void put(cvet_buffer *out, const unsigned *values, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -112,7 +117,7 @@ static void put_members(cvet_buffer *out, bool is_interface)
             TEXT_FIELD_TYPE, 0);
     else
         PUT(out, 0);
-    unsigned kind = pick(CVET_COUNT_OF(kinds) + 2);
+    unsigned kind = pick(2) ? pick(CVET_COUNT_OF(kinds) + 2) : 0;
     PUT(out, kind < CVET_COUNT_OF(kinds));
     if (kind >= CVET_COUNT_OF(kinds))
         return;
@@ -122,18 +127,21 @@ static void put_members(cvet_buffer *out, bool is_interface)
         PUT(out, TEXT_CODE, 0, 14, 1, 2, 0, 2, load << 8 | CVET_OP_areturn, 0, 0);
 }
 
+/* As a rule A is the interface, and a class extends one with an earlier name. */
 static cvet_bytes make_class(unsigned name)
 {
     cvet_buffer out = {.arena = cvet_reused_arena(0)};
     put_pool(&out);
-    bool is_interface = pick(3) == 2;
-    unsigned flags = (pick(4) < 3) | (is_interface ? CVET_ACC_INTERFACE | CVET_ACC_ABSTRACT : 0U);
+    bool is_interface = (name == 0) != is_rare();
+    unsigned flags = (is_rare() ? 0 : CVET_ACC_PUBLIC)
+                     | (is_interface ? CVET_ACC_INTERFACE | CVET_ACC_ABSTRACT : 0U);
     PUT(&out, flags, class_constant(name));
-    unsigned superclass = is_interface || !pick(2) ? CLASS_OBJECT : class_constant(pick(NAMES));
-    unsigned interface_count = pick(3);
+    unsigned above = is_rare() ? pick(NAMES) : pick(name);
+    unsigned superclass = is_interface || above == 0 ? CLASS_OBJECT : class_constant(above);
+    unsigned interface_count = (name > 0 && pick(2)) + (unsigned)is_rare();
     PUT(&out, superclass, interface_count);
     for (unsigned i = 0; i < interface_count; i++)
-        cvet_put_number(&out, 2, class_constant(pick(NAMES)));
+        cvet_put_number(&out, 2, class_constant(is_rare() ? pick(NAMES) : 0));
     put_members(&out, is_interface);
     unsigned other = class_constant(pick(NAMES));
     if (pick(2))
@@ -164,7 +172,7 @@ static void find(void *context, const char *path, cvet_request *request)
     CVET_REQUIRE(!slot->was_asked[name] || world.has_starved);
     slot->was_asked[name] = true;
     cvet_error_release(maybe_call_back());
-    if (pick(4) < 3)
+    if (pick(3) < 2)
         cvet_request_answer(request, make_class(name), NULL);
 }
 
@@ -222,10 +230,12 @@ static void release(void *context, void *block)
 
 static cvet_loader *pick_loader(void)
 {
-    const loader_slot *slot = &world.loaders[pick(LOADERS)];
-    return slot->handle && !slot->is_released
-               ? slot->handle
-               : cvet_runtime_loader(world.runtime, CVET_TIER_APPLICATION);
+    for (size_t first = pick(LOADERS), i = 0; i < LOADERS; i++) {
+        const loader_slot *slot = &world.loaders[(first + i) % LOADERS];
+        if (slot->handle && !slot->is_released && !is_rare())
+            return slot->handle;
+    }
+    return cvet_runtime_loader(world.runtime, CVET_TIER_APPLICATION);
 }
 
 /* What an outer call is using must stay, so a nested step releases nothing. */
@@ -297,16 +307,16 @@ static const cvet_error *take_step(void)
     size_t index = pick(HELD);
     cvet_loaded_class *each = world.classes[index];
     cvet_loaded_class *other = world.classes[pick(HELD)];
-    if (step < 2) {
+    if (step < 1) {
         create_or_release(&error);
-    } else if (step == 2) {
+    } else if (step == 1 && pick(2)) {
         cvet_loader *loader = pick_loader();
         hold(index, cvet_loader_define(loader, make_class(pick(NAMES)), NULL, &error));
-    } else if (step == 3) {
+    } else if (step == 1) {
         world.allocations_to_failure = pick(64);
-    } else if (step < 6 || !each) {
+    } else if (step < 5 || !each) {
         hold(index, load(&error));
-    } else if (step == 6) {
+    } else if (step <= 6) {
         cvet_class_link(each, &error);
     } else if (step == 7) {
         cvet_class_initialize(each, &error);
