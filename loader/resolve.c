@@ -70,7 +70,7 @@ static cvet_status find_nest_host(cvet_worker *worker, cvet_loaded_class **membe
     const cvet_loader_hooks *hooks = (*member)->loader->hooks;
     if (status == CVET_NO_MEMORY && hooks && hooks->forgive(worker))
         return CVET_OK;
-    if (status != CVET_OK || host.error || host.dimensions
+    if (status != CVET_OK || host.error || !host.named || host.dimensions
         || !cvet_share_package(host.named, *member))
         return status;
     status = cvet_members_of(worker, host.named->outline, &table);

@@ -87,6 +87,8 @@ const char *cvet_explain_resolution(cvet_arena *arena, const cvet_loaded_class *
     if (r->named && cvet_has_failed(r->named->loading))
         return cvet_format(arena, "%s cannot be loaded: %s", named,
                            r->named->loading->fault->message);
+    if (!r->named) /* an array of primitives */
+        return cvet_format(arena, "an array cannot be used for %s", member);
     if (r->rule == CVET_RULE_CLASS_KIND)
         return cvet_format(arena, "%s is %s", named,
                            !r->dimensions && cvet_is_interface(r->named)

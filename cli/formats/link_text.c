@@ -148,7 +148,7 @@ static void put_by_package(cvet_invocation *invocation, const cvet_link_finding 
             return;
         ((package_digest *)*slot)->count++;
     }
-    if (count == 0)
+    if (digests.count == 0)
         return;
     qsort((void *)digests.items, digests.count, sizeof(void *), compare_digests);
     cvet_print_styled(out, CVET_STYLE_BOLD, "%zu %s%s, by package:", count, title,

@@ -16,7 +16,7 @@ const char *cvet_baseline_entry(cvet_arena *arena, const cvet_link_finding *find
     char *end = escaped;
     for (const uint8_t *at = (const uint8_t *)finding->symbol; *at; at++) {
         bool is_plain = *at > ' ' && *at < 0x7f && *at != '%' && *at != '#';
-        *end++ = is_plain ? (char)*at : '%';
+        *end++ = (char)(is_plain ? *at : '%');
         if (!is_plain) {
             *end++ = "0123456789ABCDEF"[*at >> 4];
             *end++ = "0123456789ABCDEF"[*at & 0xf];

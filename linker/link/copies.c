@@ -228,12 +228,12 @@ void cvet_compare_copies(cvet_model *model, cvet_worker *worker, cvet_arena *are
     bool is_actor_at_fault =
         r->rule == CVET_RULE_ABSTRACT_METHOD || r->rule == CVET_RULE_CONFLICTING_DEFAULTS
         || r->rule == CVET_RULE_INTERFACE_NOT_IMPLEMENTED || r->rule == CVET_RULE_SPLIT_PACKAGE;
-    if (is_actor_at_fault && fault->actor != r->holder)
+    if (is_actor_at_fault && fault->actor && fault->actor != r->holder)
         compare(&c, fault->actor);
-    if (r->rule == CVET_RULE_SPLIT_PACKAGE)
+    if (r->rule == CVET_RULE_SPLIT_PACKAGE && fault->actor)
         suggest_delegation(&c, fault->actor->info.name);
     if ((r->rule == CVET_RULE_NO_SUCH_FIELD || r->rule == CVET_RULE_NO_SUCH_METHOD) && r->named)
         look_further(&c);
-    if (r->rule == CVET_RULE_CONCEALED_PACKAGE)
+    if (r->rule == CVET_RULE_CONCEALED_PACKAGE && r->named)
         suggest_export(&c);
 }

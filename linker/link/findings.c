@@ -40,15 +40,16 @@ static cvet_reference subject_of(const cvet_fault *fault)
     cvet_reference subject = fault->reference;
     if (r->missing)
         return (cvet_reference){.class_name = cvet_symbol_text(r->missing)};
-    if (culprit_of(fault))
-        return (cvet_reference){.class_name = culprit_of(fault)->info.name};
+    const cvet_loaded_class *culprit =
+        r->rule == CVET_RULE_INTERFACE_NOT_IMPLEMENTED ? fault->actor : culprit_of(fault);
+    if (culprit)
+        return (cvet_reference){.class_name = culprit->info.name};
     switch (r->rule) {
     case CVET_RULE_LOADER_CONSTRAINT:
         return (cvet_reference){.class_name = fault->pair[0]->info.name};
     case CVET_RULE_SEALED_PACKAGE:
         return (cvet_reference){.class_name = fault->pair[1]->info.name};
-    case CVET_RULE_INTERFACE_NOT_IMPLEMENTED:
-        return (cvet_reference){.class_name = fault->actor->info.name};
+
     case CVET_RULE_NO_SUCH_FIELD:
     case CVET_RULE_NO_SUCH_METHOD:
         return subject;

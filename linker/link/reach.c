@@ -347,7 +347,7 @@ static void enter_main(cvet_model *model, cvet_bytes name)
     cvet_position start = {.open = CVET_ALL_ERRORS};
     model->lacks_main |= !loaded;
     cvet_enter(model, subject, CVET_WHOLE_CLASS, start);
-    if (!subject || !cvet_can_run(loaded))
+    if (!loaded || !subject || !cvet_can_run(loaded))
         return;
     const cvet_bytes descriptors[] = {CVET_LITERAL("([Ljava/lang/String;)V"), CVET_LITERAL("()V")};
     cvet_resolution found = {0};

@@ -30,7 +30,7 @@ static cvet_status examine(cvet_model *model, const cvet_loaded_class *service, 
         fault->pair[1] =
             cvet_model_load(model, model->worker, r->named->loader, service->info.name);
     }
-    if (!r->member || !(r->member->access_flags & CVET_ACC_PUBLIC)
+    if (!r->named || !r->member || !(r->member->access_flags & CVET_ACC_PUBLIC)
         || r->named->info.access_flags & CVET_ACC_ABSTRACT)
         cvet_fail_resolution(r, CVET_RULE_BAD_PROVIDER);
     return status;

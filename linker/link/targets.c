@@ -10,7 +10,8 @@ enum {
 static void *allocate_zeroed(cvet_model *model, size_t size)
 {
     void *block = cvet_heap_allocate(model->heap, size);
-    return cvet_holds(model, block ? CVET_OK : CVET_NO_MEMORY) ? memset(block, 0, size) : NULL;
+    cvet_holds(model, block ? CVET_OK : CVET_NO_MEMORY);
+    return block ? memset(block, 0, size) : NULL;
 }
 
 static void add_own_fault(cvet_model *model, cvet_link_class *subject, cvet_fault fault)
@@ -52,8 +53,8 @@ bool cvet_prepare_class(cvet_model *model, cvet_worker *worker, cvet_link_class 
         return subject->targets;
     }
     const cvet_verdict *verdict = cvet_link(worker, loaded, NULL);
-    if (!cvet_holds(model, verdict ? CVET_OK : CVET_NO_MEMORY))
-        return false;
+    if (!verdict)
+        return cvet_holds(model, CVET_NO_MEMORY);
     add_verdict(model, subject, verdict);
     if (subject->summary->is_refused)
         add_verdict(model, subject,
@@ -101,7 +102,7 @@ void cvet_resolve_target(cvet_model *model, cvet_worker *worker, cvet_link_class
         return;
     if (!r->error && r->named && !(r->dimensions && r->member))
         target->named = r->named == from ? subject : cvet_link_class_of(model, r->named);
-    if (target->named && r->member) {
+    if (target->named && r->holder && r->member) {
         target->holder =
             r->holder == r->named ? target->named : cvet_link_class_of(model, r->holder);
         target->member = (uint32_t)(r->member - r->holder->outline->members->items);
