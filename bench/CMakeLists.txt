@@ -10,5 +10,6 @@ add_executable(bench_library library.c)
 target_link_libraries(bench_library PRIVATE cvet_verifier PkgConfig::LIBZIP PkgConfig::LIBDEFLATE)
 add_executable(bench_measure measure.c)
 if(NOT CLASSVET_TESTS)
-  set_target_properties(bench_inflate bench_load_and_link bench_measure PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(bench_inflate bench_library bench_load_and_link bench_measure
+                        PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

@@ -47,7 +47,8 @@ cvet_exit cvet_usage_error(cvet_invocation *invocation, const char *format, ...)
     complain(invocation, cvet_format_list(invocation->arena, format, arguments));
     va_end(arguments);
     const cvet_command *command = invocation->command;
-    cvet_print_line(invocation->err, "Try 'classvet %s%s--help'.", command ? command->name : "",
+    cvet_print_line(invocation->err, "Try 'classvet%c%s%s--help'.",
+                    command && command->is_own_program ? '-' : ' ', command ? command->name : "",
                     command ? " " : "");
     return CVET_EXIT_FAILURE;
 }

@@ -25,6 +25,7 @@ typedef struct {
 
 typedef struct cvet_command {
     const char *name;
+    bool is_own_program;  /* run as classvet-NAME */
     const char *operands; /* "INPUT [CLASS]" */
     const char *summary;
     const char *description; /* paragraphs, each on one line */

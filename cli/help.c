@@ -64,7 +64,8 @@ static void show_limits(const cvet_invocation *invocation)
 static void show_command_help(const cvet_invocation *invocation, const cvet_command *command)
 {
     cvet_output *out = invocation->out;
-    cvet_print_line(out, "Usage: classvet %s [OPTION...] %s", command->name, command->operands);
+    cvet_print_line(out, "Usage: classvet%c%s [OPTION...] %s", command->is_own_program ? '-' : ' ',
+                    command->name, command->operands);
     cvet_put(out, "\n");
     cvet_put_wrapped(out, command->description, 0);
     put_heading(out, "Options");

@@ -25,17 +25,13 @@ static const cvet_verdict *inherit(const cvet_loaded_class *loaded, cvet_missing
 
 /* Most classes were verified as they were read, and need only their assumptions settled. */
 static cvet_status verify_own_code(cvet_worker *worker, cvet_loaded_class *loaded,
-                                   const cvet_link_details *details, cvet_missing_set *missing,
+                                   cvet_report *details, cvet_missing_set *missing,
                                    cvet_finding **findings)
 {
     cvet_verify_options options = {.verdict_only = !details};
-    if (details) {
-        options.show_frame = details->show_frame;
-        options.show_frame_context = details->show_frame_context;
-    }
     if (loaded->outline->is_trusted)
         return CVET_OK;
-    if (loaded->outline->holds_if_assumed && !options.show_frame) {
+    if (loaded->outline->holds_if_assumed) {
         cvet_status status = cvet_settle_outline(worker, loaded, missing);
         if (status != CVET_INVALID)
             return status;
@@ -45,20 +41,20 @@ static cvet_status verify_own_code(cvet_worker *worker, cvet_loaded_class *loade
 
 /* For a class whose supertypes are linked. */
 static const cvet_verdict *link_one(cvet_worker *worker, cvet_loaded_class *loaded,
-                                    const cvet_link_details *details)
+                                    cvet_report *details)
 {
     cvet_missing_set missing;
     missing.count = 0;
     missing.source = NULL;
     const cvet_verdict *verdict = inherit(loaded, &missing);
     if (verdict && details)
-        cvet_report_failure(details->report, worker, loaded, verdict);
+        cvet_report_failure(details, worker, loaded, verdict);
     cvet_finding *findings = NULL;
     cvet_status status = verify_own_code(worker, loaded, details, &missing, &findings);
     if (status == CVET_NO_MEMORY)
         return NULL;
     if (details)
-        cvet_report_copy(details->report, findings);
+        cvet_report_copy(details, findings);
     cvet_heap *heap = loaded->loader->heap;
     if (status > (verdict ? verdict->status : CVET_INCOMPLETE) && findings) {
         findings->explanation = NULL; /* too large to keep for every class */
@@ -98,12 +94,11 @@ static bool link_supertypes(cvet_worker *worker, cvet_loaded_class *loaded)
     }
 }
 
-const cvet_verdict *cvet_link(cvet_worker *worker, cvet_loaded_class *loaded,
-                              const cvet_link_details *details)
+const cvet_verdict *cvet_link(cvet_worker *worker, cvet_loaded_class *loaded, cvet_report *details)
 {
     const cvet_verdict *known = loaded->linking;
     bool has_no_details = known && !cvet_has_failed(known) && loaded->outline->holds_if_assumed;
-    if (known && (!details || (has_no_details && !details->show_frame)))
+    if (known && (!details || has_no_details))
         return known;
     return link_supertypes(worker, loaded) ? link_one(worker, loaded, details) : NULL;
 }

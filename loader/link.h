@@ -4,16 +4,9 @@
 
 #include "loader/loader.h"
 
-/* Where a caller wants every finding, explained, and not just the verdict. */
-typedef struct {
-    cvet_report *report; /* in any arena but the worker's own */
-    void (*show_frame)(void *context, size_t method, uint32_t pc, const cvet_frame_text *frame);
-    void *show_frame_context;
-} cvet_link_details;
-
 /* For a class whose loading has not failed. The verdict is remembered, and includes that of
- * loading. `details` may be NULL. Gives NULL when memory runs out. */
-const cvet_verdict *cvet_link(cvet_worker *worker, cvet_loaded_class *loaded,
-                              const cvet_link_details *details);
+ * loading. Unless it is NULL, `details` takes every finding, explained; its arena must not be one
+ * of the worker's. Gives NULL when memory runs out. */
+const cvet_verdict *cvet_link(cvet_worker *worker, cvet_loaded_class *loaded, cvet_report *details);
 
 #endif

@@ -211,6 +211,7 @@ static cvet_exit serve(cvet_invocation *invocation)
 
 static const cvet_command command = {
     .name = "serve",
+    .is_own_program = true,
     .operands = "--store DIR",
     .description =
         "Serves a store of verified jars over HTTP, until SIGTERM or SIGINT. Answers are JSON "
@@ -241,15 +242,6 @@ static cvet_exit interpret(cvet_invocation *invocation, cvet_strings arguments)
     return CVET_EXIT_OK;
 }
 
-/* Help and usage errors spell every command as "classvet NAME". */
-static void flush_with_own_name(cvet_output *out)
-{
-    char *name = memmem(out->buffer, out->size, "classvet serve", strlen("classvet serve"));
-    if (name)
-        name[strlen("classvet")] = '-';
-    cvet_flush(out);
-}
-
 int main(int argc, char **argv)
 {
     (void)setenv("TZ", "UTC0", 1); /* for libzip's speed, as in classvet */
@@ -263,8 +255,8 @@ int main(int argc, char **argv)
                                   .arena = cvet_arena_create(NULL)};
     cvet_strings arguments = {(const char *const *)argv + 1, argc > 0 ? (size_t)argc - 1 : 0};
     cvet_exit result = invocation.arena ? interpret(&invocation, arguments) : CVET_EXIT_FAILURE;
-    flush_with_own_name(&out);
-    flush_with_own_name(&err);
+    cvet_flush(&out);
+    cvet_flush(&err);
     cvet_arena_destroy(invocation.arena);
     return (int)result;
 }

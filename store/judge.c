@@ -11,7 +11,6 @@ typedef struct {
     const cvet_candidates *jars;
     const cvet_scan_observer *observer;
     size_t latest; /* records come in the order of the jars */
-    bool has_no_class;
     cvet_status verdict;
 } judgement;
 
@@ -29,11 +28,6 @@ static const cvet_candidate *jar_of(judgement *work, const char *source)
 static void pass_on(void *context, const cvet_record *record)
 {
     judgement *work = context;
-    /* To `verify` that is a slip of the user's, but a job may well hold a jar of resources. */
-    if (record->failure && strcmp(record->failure, "the inputs hold no class") == 0) {
-        work->has_no_class = true;
-        return;
-    }
     const cvet_candidate *jar = jar_of(work, record->source);
     if (jar && !jar->is_uploaded && record->status <= CVET_INCOMPLETE)
         return;
@@ -85,10 +79,11 @@ bool cvet_judge_jars(cvet_session *session, const cvet_candidates *jars,
     options.inputs = inputs;
     options.input_count = jars->count;
     options.each = false;
+    options.allow_no_class = true; /* a job may well hold a jar of resources */
     options.ignore_manifest_class_path = true;
     if (work.verdict == CVET_OK) {
         cvet_status status = cvet_scan(&options, &(cvet_scan_observer){&work, .record = pass_on});
-        if (status > CVET_INCOMPLETE && !(work.has_no_class && status == CVET_BAD_ARGUMENT))
+        if (status > CVET_INCOMPLETE)
             work.verdict = cvet_worse(work.verdict, status);
     }
     if (work.arena->exhausted)

@@ -1,6 +1,5 @@
 /* Leases on a job's loader. Building one takes time, so it holds up that job alone. */
-#include "loader/layout/search_path.h"
-#include "loader/runtime/state.h"
+#include "classvet/runtime.h"
 #include "parser/spelling.h"
 #include "store/holdings.h"
 
@@ -116,28 +115,14 @@ static bool pin_jars(library *jars, const char *id, cvet_name_list *paths)
                || cvet_session_fail(session, CVET_REFUSED, "job %s holds no jar", id));
 }
 
-/* A loader's own `paths` would follow each manifest's Class-Path, to files that nobody judged. */
-static bool open_jars(library *jars, const cvet_name_list *paths)
+/* A manifest's Class-Path would lead to files that nobody judged. */
+static bool create_loader(library *jars, const cvet_lease *lease, const cvet_name_list *paths)
 {
-    cvet_loader_state *loader = cvet_state_of(jars->loader);
-    const cvet_settings *settings = &loader->runtime->settings;
-    cvet_scan_options options = {.ignore_manifest_class_path = true,
-                                 .limits = settings->parsing.limits,
-                                 .allocator = settings->allocator};
-    loader->paths = cvet_class_path_of(&options, (cvet_strings){paths->items, paths->count},
-                                       (cvet_strings){0}, 1);
-    if (!loader->paths)
-        return cvet_has_memory(&jars->session, false);
-    const cvet_search_path *opened = cvet_search_path_of(loader->paths);
-    const cvet_record *note = opened->notes.count > 0 ? &opened->notes.items[0].record : NULL;
-    return !note
-           || cvet_session_fail(&jars->session, note->status, "%s: %s", note->source,
-                                note->failure ? note->failure : note->findings->message);
-}
-
-static bool create_loader(library *jars, const cvet_lease *lease)
-{
-    cvet_loader_options options = {lease->job, lease->cache->delegation, .freed = free_library,
+    cvet_loader_options options = {lease->job,
+                                   lease->cache->delegation,
+                                   .paths = {paths->items, paths->count},
+                                   .ignore_manifest_class_path = true,
+                                   .freed = free_library,
                                    .context = jars};
     const cvet_error *error;
     jars->loader = cvet_loader_create(lease->cache->parent, &options, &error);
@@ -158,17 +143,13 @@ static cvet_status build(cvet_lease *lease, cvet_store *store)
     jars->store = *store;
     jars->store.arena = arena;
     cvet_name_list paths = {0};
-    if (pin_jars(jars, lease->job, &paths) && create_loader(jars, lease)
-        && open_jars(jars, &paths)) {
+    if (pin_jars(jars, lease->job, &paths) && create_loader(jars, lease, &paths)) {
         lease->jars = jars;
         return CVET_OK;
     }
     cvet_status status = jars->session.status;
     store->failure = cvet_format(store->arena, "%s", jars->store.failure);
-    if (jars->loader)
-        cvet_loader_release(jars->loader);
-    else
-        free_library(jars);
+    free_library(jars);
     return status;
 }
 

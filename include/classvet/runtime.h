@@ -79,6 +79,7 @@ typedef struct {
     /* Jars and directories, as for a URLClassLoader: a manifest's Class-Path is followed, and a
      * path that is missing, or that is no jar, is passed over. */
     cvet_strings paths;
+    bool ignore_manifest_class_path;
     const cvet_memory_file *files;
     size_t file_count;
     /* Answers the request if it has a file at `path`. It is asked once for each class, however

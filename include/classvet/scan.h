@@ -51,6 +51,7 @@ typedef struct {
     cvet_strings class_path; /* consulted, not reported on; each in the syntax of java -cp */
     bool each;               /* every input is an application of its own */
     bool ignore_manifest_class_path;
+    bool allow_no_class; /* finding neither a class nor a fault is no error */
     cvet_platform_options platform;
     cvet_host_options host;
     unsigned release; /* 0: that of the JDK, or any known version without one */
@@ -87,8 +88,6 @@ typedef struct {
     void (*record)(void *context, const cvet_record *record);
     /* Classes read so far in the current application. */
     void (*progress)(void *context, size_t done, size_t total);
-    /* As in cvet_verify_options, for every class of the inputs that can be defined. */
-    void (*show_frame)(void *context, size_t method, uint32_t pc, const cvet_frame_text *frame);
 } cvet_scan_observer;
 
 /* Judges every class in the inputs, and returns the greatest status of any record. A scan that

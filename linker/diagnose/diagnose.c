@@ -72,8 +72,7 @@ bool cvet_explain_bad_class(cvet_case *c, cvet_bytes name)
     if (cvet_has_failed(loaded->loading))
         cvet_report_failure(&report, worker, loaded, loaded->loading);
     else
-        cvet_had_memory(c->inquiry,
-                        cvet_link(worker, loaded, &(cvet_link_details){.report = &report}));
+        cvet_had_memory(c->inquiry, cvet_link(worker, loaded, &report));
     if (cvet_report_finish(&report, false) != CVET_INVALID || !cvet_show_copies(c, name))
         return false;
     cvet_conclude(c, "invalid-class", "%s, from %s, is invalid: %s", cvet_dotted(c, name),

@@ -101,9 +101,10 @@ static bool set_up(cvet_call *call, cvet_loader_state *loader, cvet_loader *pare
     loader->base.delegation =
         (cvet_delegation){delegation->order, copy_strings(arena, delegation->parent_first_patterns),
                           copy_strings(arena, delegation->pattern_exceptions)};
-    cvet_strings paths = copy_strings(arena, options->paths);
+    cvet_loader_options own = *options;
+    own.paths = copy_strings(arena, options->paths);
     if (!cvet_keep_files(call, loader, options->files, options->file_count)
-        || !cvet_open_paths(call, loader, paths, (cvet_strings){0}))
+        || !cvet_open_paths(call, loader, &own, (cvet_strings){0}))
         return false;
     loader->find = options->find;
     loader->freed = options->freed;
@@ -187,7 +188,7 @@ static bool add_tiers(cvet_call *call, cvet_strings class_path)
     cvet_loader *application = tiers[CVET_TIER_APPLICATION];
     application->parent = tiers[CVET_TIER_PLATFORM];
     application->is_built_in = application->parent->is_built_in = true;
-    return cvet_open_paths(call, cvet_state_of(application), (cvet_strings){0}, class_path);
+    return cvet_open_paths(call, cvet_state_of(application), &(cvet_loader_options){0}, class_path);
 }
 
 cvet_runtime *cvet_runtime_create(const cvet_runtime_options *options, const cvet_error **error)

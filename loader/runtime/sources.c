@@ -10,15 +10,16 @@ struct cvet_request {
     cvet_own_file file;
 };
 
-bool cvet_open_paths(cvet_call *call, cvet_loader_state *loader, cvet_strings paths,
+bool cvet_open_paths(cvet_call *call, cvet_loader_state *loader, const cvet_loader_options *own,
                      cvet_strings elements)
 {
-    if (paths.count + elements.count == 0)
+    if (own->paths.count + elements.count == 0)
         return true;
     const cvet_settings *settings = call->worker.settings;
-    cvet_scan_options options = {.limits = settings->parsing.limits,
+    cvet_scan_options options = {.ignore_manifest_class_path = own->ignore_manifest_class_path,
+                                 .limits = settings->parsing.limits,
                                  .allocator = settings->allocator};
-    if (!(loader->paths = cvet_class_path_of(&options, paths, elements, 1)))
+    if (!(loader->paths = cvet_class_path_of(&options, own->paths, elements, 1)))
         return false;
     const cvet_search_path *opened = cvet_search_path_of(loader->paths);
     if (opened->notes.count == 0)

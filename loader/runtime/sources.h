@@ -16,8 +16,8 @@ typedef struct {
 typedef CVET_VECTOR(cvet_own_file) cvet_own_files;
 
 /* `elements` are in the syntax of java -cp. */
-CVET_MUST_USE bool cvet_open_paths(cvet_call *call, cvet_loader_state *loader, cvet_strings paths,
-                                   cvet_strings elements);
+CVET_MUST_USE bool cvet_open_paths(cvet_call *call, cvet_loader_state *loader,
+                                   const cvet_loader_options *own, cvet_strings elements);
 CVET_MUST_USE bool cvet_keep_files(cvet_call *call, cvet_loader_state *loader,
                                    const cvet_memory_file *files, size_t count);
 

@@ -91,9 +91,6 @@ bool cvet_deployment_start(cvet_deployment *d, const cvet_scan_options *options,
         .consulted_depth = CVET_OUTLINE_FORMAT,
         .progress_lock = PTHREAD_MUTEX_INITIALIZER,
     };
-    /* Frames are shown as they are found, which only one thread can do in order. */
-    if (d->observer->show_frame)
-        d->jobs = 1;
     d->threads = d->arena ? CVET_NEW_ZEROED(d->arena, deployment_thread, d->jobs) : NULL;
     if (!has_memory(d, d->threads) || !open_platform(d) || !open_host(d))
         return false;

@@ -69,9 +69,7 @@ static const cvet_verdict *judge_class(const cvet_judge *judge, cvet_class_entry
     cvet_report_copy(report, outline->findings);
     if (cvet_has_failed(verdict))
         return verdict;
-    const cvet_scan_observer *observer = judge->deployment->observer;
-    cvet_link_details details = {report, observer->show_frame, observer->context};
-    return cvet_link(judge->worker, loaded, &details);
+    return cvet_link(judge->worker, loaded, report);
 }
 
 /* Very long names are cut, since every subclass repeats them. */

@@ -90,7 +90,7 @@ static void scan_inputs(scan *s)
     for (size_t i = 0; i < options->input_count; i += step)
         if (!scan_application(s, options->inputs + i, step))
             return;
-    if (!s->has_found_class && d->status == CVET_OK)
+    if (!s->has_found_class && d->status == CVET_OK && !options->allow_no_class)
         cvet_emit_failure(d, CVET_BAD_ARGUMENT, "the inputs hold no class");
 }
 
