@@ -115,8 +115,7 @@ bool cvet_reject_value(cvet_verifier *v, size_t slot, cvet_rule rule, const char
     return false;
 }
 
-/* Packages are named only where two classes would otherwise read the same. */
-static cvet_name_style style_for(const cvet_verifier *v, cvet_type a, cvet_type b)
+cvet_name_style cvet_style_for(const cvet_verifier *v, cvet_type a, cvet_type b)
 {
     return strcmp(cvet_spell_verification_type(v, v->arena, a, CVET_SIMPLE),
                   cvet_spell_verification_type(v, v->arena, b, CVET_SIMPLE))
@@ -161,7 +160,7 @@ bool cvet_reject_operand(cvet_verifier *v, size_t slot, cvet_type expected, cons
     cvet_instruction instruction = cvet_instruction_at(v, v->pc);
     cvet_type found = whole(v->frame.stack[slot]);
     expected = whole(expected);
-    cvet_name_style style = style_for(v, expected, found);
+    cvet_name_style style = cvet_style_for(v, expected, found);
     cvet_rule rule = CVET_RULE_OPERAND_TYPE;
     if (cvet_is_uninitialized(found) && (kind || cvet_is_object(expected)))
         rule = CVET_RULE_UNINITIALIZED_USE;
@@ -248,7 +247,7 @@ static const char *describe_arrival(const cvet_verifier *v, const cvet_fixed_fra
                            other);
     cvet_type found = type_in(arriving, slot);
     cvet_type expected = type_in(target, slot);
-    cvet_name_style style = style_for(v, found, expected);
+    cvet_name_style style = cvet_style_for(v, found, expected);
     const char *place = slot.stack >= 0 ? cvet_format(arena, "stack slot %d", slot.stack)
                                         : describe_local(v, (size_t)slot.local, target_pc);
     return cvet_format(arena, "%s %s, but %s %s", place, describe_content(v, found, style), other,

@@ -49,4 +49,7 @@ CVET_COLD void cvet_warn(cvet_verifier *v, const uint8_t *at, cvet_rule rule, co
 
 CVET_COLD bool cvet_reject_dependency(cvet_verifier *v, cvet_bytes name, const cvet_finding *fault);
 
+/* Packages are named only where two classes would otherwise read the same. */
+CVET_COLD cvet_name_style cvet_style_for(const cvet_verifier *v, cvet_type a, cvet_type b);
+
 #endif

@@ -17,6 +17,17 @@ static cvet_type owner_of(cvet_verifier *v, uint32_t reference)
     return cvet_class_type(v, cvet_entry(v->view, reference)->first);
 }
 
+CVET_COLD static bool reject_access(cvet_verifier *v, cvet_type receiver)
+{
+    cvet_name_style style = cvet_style_for(v, v->this_type, receiver);
+    return cvet_reject_value(v, v->frame.depth, CVET_RULE_PROTECTED_ACCESS,
+                             "%s is protected and in another package, so it can be used "
+                             "only on %s, but the value is %s",
+                             cvet_describe_instruction(v),
+                             cvet_describe_value(v, v->this_type, style),
+                             cvet_describe_value(v, receiver, style));
+}
+
 /* For the receiver that was just popped. */
 CVET_INLINE bool check_access(cvet_verifier *v, uint32_t reference, cvet_type owner,
                               cvet_type receiver)
@@ -25,13 +36,7 @@ CVET_INLINE bool check_access(cvet_verifier *v, uint32_t reference, cvet_type ow
         return true;
     cvet_answer answer = cvet_may_access(v, reference, owner, receiver);
     return CVET_LIKELY(answer == CVET_YES)
-           || (answer == CVET_NO
-               && CVET_FAIL(cvet_reject_value(
-                   v, v->frame.depth, CVET_RULE_PROTECTED_ACCESS,
-                   "%s is protected and in another package, so it can be used "
-                   "only on %s, but the value is %s",
-                   cvet_describe_instruction(v), cvet_describe_value(v, v->this_type, CVET_SIMPLE),
-                   cvet_describe_value(v, receiver, CVET_SIMPLE))));
+           || (answer == CVET_NO && CVET_FAIL(reject_access(v, receiver)));
 }
 
 typedef struct {
