@@ -7,16 +7,33 @@
 
 #include <glob.h>
 
-/* Every scan starts by opening the platform in the same way, so only one needs to fail there. */
-enum {
+/* Every scan starts by opening the platform in the same way. With an allocation for each package,
+ * failing them all would take minutes. */
 #ifdef CVET_ARENA_IS_WATCHED
-    PLATFORM_ALLOCATIONS = 900,
-    STRIDE = 41, /* through the rule cases */
+enum {
+    STRIDE = 41
+}; /* through the rule cases */
+
+static size_t allocations_to_skip(void)
+{
+    enum {
+        MOST_AFTER_THE_PLATFORM = 60
+    };
+    cvet_scan_options options = {&(cvet_input){"T.class", CVET_LITERAL("\xca\xfe\xba\xbe")},
+                                 .input_count = 1};
+    size_t count = fail_each_allocation("none", scan_and_note, &options, SIZE_MAX / 2);
+    return count > MOST_AFTER_THE_PLATFORM ? count - MOST_AFTER_THE_PLATFORM : 0;
+}
 #else
-    PLATFORM_ALLOCATIONS = 0,
-    STRIDE = 1,
-#endif
+enum {
+    STRIDE = 1
 };
+
+static size_t allocations_to_skip(void)
+{
+    return 0;
+}
+#endif
 
 static trials read_rule_cases(void)
 {
@@ -85,6 +102,7 @@ TEST(parsing_and_verifying_every_rule_case)
 TEST(scanning_rule_cases)
 {
     trials all = read_rule_cases();
+    size_t skipped = allocations_to_skip();
     size_t count = 0;
     for (size_t i = 0; i < all.count; i += STRIDE) {
         const trial *t = &all.items[i];
@@ -95,7 +113,7 @@ TEST(scanning_rule_cases)
         cvet_scan_options options = t->options;
         options.inputs = inputs;
         options.input_count = t->jar.data ? 1 : t->class_count;
-        count += fail_each_allocation(t->title, scan_and_note, &options, PLATFORM_ALLOCATIONS);
+        count += fail_each_allocation(t->title, scan_and_note, &options, skipped) - skipped;
     }
     print_message("%zu allocations\n", count);
 }
@@ -132,9 +150,10 @@ static cvet_scan_options save_application(void)
 TEST(scanning_files)
 {
     cvet_scan_options options = save_application();
-    size_t count = fail_each_allocation("together", scan_and_note, &options, 0);
+    size_t skipped = allocations_to_skip();
+    size_t count = fail_each_allocation("together", scan_and_note, &options, skipped) - skipped;
     options.each = true;
-    count += fail_each_allocation("each", scan_and_note, &options, PLATFORM_ALLOCATIONS);
+    count += fail_each_allocation("each", scan_and_note, &options, skipped) - skipped;
     print_message("%zu allocations\n", count);
 }
 

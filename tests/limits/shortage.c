@@ -119,7 +119,7 @@ static size_t fail_each(const experiment *e)
                      e->title, n, total, turn % 2 ? " and all after it" : "",
                      cvet_status_name(status), ration.held, found.text, expected.text);
     }
-    return total > e->skipped ? total - e->skipped : 0;
+    return total;
 }
 
 size_t fail_each_allocation(const char *title, call *run, const void *context, size_t skipped)

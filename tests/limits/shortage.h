@@ -19,7 +19,8 @@ typedef cvet_status call(const void *context, const cvet_allocator *allocator, t
 call scan_and_note;
 
 /* Each allocation after the first `skipped` fails, once and then from there on. The call must give
- * back its memory, and either report the same or end early with CVET_NO_MEMORY. Gives their number.
+ * back its memory, and either report the same or end early with CVET_NO_MEMORY. Gives the number of
+ * all.
  */
 size_t fail_each_allocation(const char *title, call *run, const void *context, size_t skipped);
 
