@@ -38,6 +38,20 @@ bool cvet_has_unknown_scheme(cvet_bytes url)
     return true;
 }
 
+bool cvet_is_doubtful_url(cvet_bytes url)
+{
+    cvet_bytes scheme = take_scheme(&url);
+    if (scheme.size > 0 && !cvet_equal_in_any_case(scheme, "file"))
+        return false;
+    for (size_t i = 0; i < url.size; i++) {
+        cvet_bytes rest = cvet_slice(url, i, url.size);
+        if (url.data[i] < ' ' || url.data[i] > '~' || url.data[i] == '?'
+            || cvet_starts_in_any_case(rest, "%2f") || cvet_starts_with(rest, CVET_LITERAL("//")))
+            return true;
+    }
+    return false;
+}
+
 /* False for a host other than this one. */
 static bool take_local_host(cvet_bytes *url)
 {

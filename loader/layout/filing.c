@@ -106,6 +106,14 @@ static bool is_boot_library(cvet_bytes name)
            && !cvet_ends_with(name, CVET_LITERAL("/"));
 }
 
+bool cvet_is_in_library_directory(cvet_bytes name)
+{
+    return (cvet_starts_with(name, CVET_LITERAL("WEB-INF/lib/"))
+            || cvet_starts_with(name, CVET_LITERAL("WEB-INF/lib-provided/")))
+               ? !cvet_ends_with(name, CVET_LITERAL("/"))
+               : is_boot_library(name);
+}
+
 cvet_archive_hint cvet_archive_hint_of(cvet_bytes name)
 {
     static const char *const certain[] = {".jar", ".war", ".ear", ".zip", ".jmod"};
@@ -118,7 +126,7 @@ cvet_archive_hint cvet_archive_hint_of(cvet_bytes name)
         if (cvet_ends_in_any_case(name, possible[i]))
             return CVET_MAYBE_ARCHIVE;
     }
-    return is_boot_library(name) ? CVET_MAYBE_ARCHIVE : CVET_NO_ARCHIVE;
+    return cvet_is_in_library_directory(name) ? CVET_MAYBE_ARCHIVE : CVET_NO_ARCHIVE;
 }
 
 cvet_nested_place cvet_place_of(cvet_bytes name, bool is_in_ear)

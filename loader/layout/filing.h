@@ -52,6 +52,9 @@ typedef enum {
 
 cvet_archive_hint cvet_archive_hint_of(cvet_bytes name);
 
+/* Whether Spring Boot, in a jar or a WAR, would open the entry as a jar whatever its suffix. */
+bool cvet_is_in_library_directory(cvet_bytes name);
+
 /* Where a container loads a nested archive from, in the order of the search. */
 typedef enum {
     CVET_PLACE_LIBRARY,

@@ -174,6 +174,24 @@ static void adopt_if_inside(cvet_gathering *gathering, cvet_container *target, c
     }
 }
 
+/* What the jar's Class-Path is relative to, or NULL. */
+static const char *base_of(const cvet_container *jar, char real[PATH_MAX])
+{
+    return jar->absolute_path ? jar->absolute_path : realpath(jar->path, real);
+}
+
+/* We follow a jar's Class-Path once, but a JVM does from each link by which it comes to the jar. */
+static bool is_second_base(const cvet_container *jar, const char *path)
+{
+    if (jar->is_directory || (jar->has_file && jar->class_path.size == 0))
+        return false;
+    char real[PATH_MAX];
+    const char *base = base_of(jar, real);
+    return !base
+           || !cvet_equal(cvet_package_of(cvet_bytes_of(base)),
+                          cvet_package_of(cvet_bytes_of(path)));
+}
+
 static bool follow_url(cvet_gathering *gathering, cvet_container *jar, const char *base,
                        cvet_bytes url)
 {
@@ -188,6 +206,8 @@ static bool follow_url(cvet_gathering *gathering, cvet_container *jar, const cha
     }
     cvet_container *target = cvet_find_identity(&gathering->by_identity, cvet_identity_of(&facts));
     if (target) {
+        if (gathering->walked.count > 0 && !gathering->may_miss_target)
+            gathering->may_miss_target = is_second_base(target, path);
         cvet_rewind(arena, mark);
     } else if ((target = consult(gathering, path, &facts))) {
         target->absolute_path = path;
@@ -201,9 +221,10 @@ static bool follow_class_path(cvet_gathering *gathering, cvet_container *jar)
     if (!gathering->follows_class_path || jar->class_path.size == 0 || jar->file.memory)
         return true;
     char real[PATH_MAX];
-    const char *base = jar->absolute_path ? jar->absolute_path : realpath(jar->path, real);
+    const char *base = base_of(jar, real);
     cvet_bytes rest = jar->class_path;
     for (cvet_bytes url; base && cvet_next_url(&rest, &url);) {
+        gathering->may_miss_target |= cvet_is_doubtful_url(url);
         if (!follow_url(gathering, jar, base, url))
             return false;
     }
@@ -262,6 +283,40 @@ static bool open_wave(cvet_gathering *gathering, size_t first)
     return true;
 }
 
+static bool open_from(cvet_gathering *gathering, size_t first)
+{
+    for (size_t end; first < (end = gathering->files.count); first = end) {
+        if (!open_wave(gathering, first))
+            return false;
+    }
+    return true;
+}
+
+/* Any file of an INPUT directory might be a target, so each is verified, in a scope of its own. */
+static bool gather_possible_targets(cvet_gathering *gathering)
+{
+    cvet_name_map walked = {0};
+    cvet_path_list others = {0};
+    for (size_t i = 0; i < gathering->files.count; i++) {
+        const cvet_container *input = gathering->files.items[i];
+        if (input->role == CVET_ROLE_NAMED && input->is_directory
+            && !cvet_walk_others(gathering->arena, input->path, &walked, &others))
+            return false;
+    }
+    for (size_t i = 0; i < others.count; i++) {
+        struct stat facts;
+        if (stat(others.items[i].path, &facts) != 0 || !S_ISREG(facts.st_mode)
+            || cvet_find_identity(&gathering->by_identity, cvet_identity_of(&facts)))
+            continue;
+        cvet_container *target = consult(gathering, others.items[i].path, &facts);
+        if (!target)
+            return false;
+        target->role = CVET_ROLE_TARGET;
+        target->is_apart = true;
+    }
+    return true;
+}
+
 /* A file, what is nested in it, then what its manifest names, depth first. */
 static bool rank_from(cvet_gathering *gathering, cvet_container *start,
                       cvet_container_list *pending)
@@ -302,9 +357,10 @@ bool cvet_open_gathered(cvet_gathering *gathering)
     gathering->openers = CVET_NEW_ZEROED(gathering->arena, opener, gathering->jobs);
     if (!gathering->openers)
         return false;
-    bool has_memory = true;
-    for (size_t first = 0, end; has_memory && first < (end = gathering->files.count); first = end)
-        has_memory = open_wave(gathering, first);
+    bool has_memory = open_from(gathering, 0);
+    size_t opened = gathering->files.count;
+    if (has_memory && gathering->may_miss_target)
+        has_memory = gather_possible_targets(gathering) && open_from(gathering, opened);
     for (unsigned i = 0; i < gathering->jobs; i++)
         has_memory &= dismiss(&gathering->openers[i]);
     cvet_container_list pending = {0};

@@ -13,6 +13,7 @@ typedef struct {
     cvet_opening opening;
     unsigned jobs;
     bool follows_class_path;
+    bool may_miss_target;        /* a JVM might follow some Class-Path elsewhere than we do */
     struct cvet_opener *openers; /* one for each job */
     cvet_name_map by_identity;   /* to containers */
     cvet_name_map walked;        /* the INPUT directories and those below them */

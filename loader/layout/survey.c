@@ -15,10 +15,12 @@ static cvet_bytes name_of(const cvet_source *archive, size_t entry)
     return archive->kind->entry_name(archive, entry, NULL);
 }
 
+/* A valid class can be a zip as well. */
 static bool is_nested_archive(const cvet_container *container, cvet_bytes name)
 {
-    return container->role != CVET_ROLE_CONSULTED && !cvet_is_class_entry(name)
-           && cvet_archive_hint_of(name) != CVET_NO_ARCHIVE;
+    return container->role != CVET_ROLE_CONSULTED
+           && (cvet_is_class_entry(name) ? cvet_is_in_library_directory(name)
+                                         : cvet_archive_hint_of(name) != CVET_NO_ARCHIVE);
 }
 
 /* An entry past its own limit is refused unread, and so costs nothing. */
@@ -57,11 +59,12 @@ cvet_survey cvet_survey_archive(const cvet_container *container, const cvet_limi
         if (cvet_is_class_entry(name)) {
             survey.class_count++;
             charge(&survey, archive, i, limits->class_bytes);
-        } else if (is_nested_archive(container, name)) {
+        }
+        if (is_nested_archive(container, name)) {
             survey.nested_count++;
             survey.needs.entries += (path.size + name.size) / PATH_BYTES_PER_ENTRY;
             charge(&survey, archive, i, limits->nested_bytes);
-        } else {
+        } else if (!cvet_is_class_entry(name)) {
             survey_metadata(&survey, i, name);
         }
     }

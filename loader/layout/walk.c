@@ -29,24 +29,32 @@ static int compare_paths(const void *a, const void *b)
     return strcmp(((const cvet_listed_path *)a)->path, ((const cvet_listed_path *)b)->path);
 }
 
-static bool is_class_or_archive(cvet_bytes name)
+/* Spring Boot loads every file of its lib directory. */
+static bool is_class_or_archive(const char *directory, cvet_bytes name)
 {
-    return cvet_is_class_entry(name) || cvet_archive_hint_of(name) != CVET_NO_ARCHIVE;
+    return cvet_is_class_entry(name) || cvet_archive_hint_of(name) != CVET_NO_ARCHIVE
+           || cvet_ends_with(cvet_bytes_of(directory), CVET_LITERAL("BOOT-INF/lib"));
 }
 
-static bool is_wildcard_jar(cvet_bytes name)
+static bool is_other_file(const char *directory, cvet_bytes name)
 {
+    return !is_class_or_archive(directory, name);
+}
+
+static bool is_wildcard_jar(const char *directory, cvet_bytes name)
+{
+    (void)directory;
     return cvet_ends_with(name, CVET_LITERAL(".jar")) || cvet_ends_with(name, CVET_LITERAL(".JAR"));
 }
 
-typedef bool name_filter(cvet_bytes name);
+typedef bool name_filter(const char *directory, cvet_bytes name);
 
 static bool list_item(cvet_arena *arena, const char *directory, const struct dirent *item,
                       name_filter *is_wanted, cvet_path_list *out)
 {
     bool may_be_directory =
         item->d_type == DT_DIR || item->d_type == DT_LNK || item->d_type == DT_UNKNOWN;
-    bool is_wanted_file = is_wanted(cvet_bytes_of(item->d_name));
+    bool is_wanted_file = is_wanted(directory, cvet_bytes_of(item->d_name));
     if ((!may_be_directory && !is_wanted_file) || strcmp(item->d_name, ".") == 0
         || strcmp(item->d_name, "..") == 0)
         return true;
@@ -102,7 +110,7 @@ static void reverse_from(cvet_path_list *list, size_t first)
 }
 
 static bool enter(cvet_arena *arena, const char *path, cvet_name_map *walked,
-                  cvet_path_list *pending)
+                  name_filter *is_wanted, cvet_path_list *pending)
 {
     struct stat facts;
     if (stat(path, &facts) != 0) {
@@ -114,19 +122,31 @@ static bool enter(cvet_arena *arena, const char *path, cvet_name_map *walked,
         return known;
     *known = (void *)path;
     size_t first = pending->count;
-    bool is_listed = list_directory(arena, path, is_class_or_archive, pending);
+    bool is_listed = list_directory(arena, path, is_wanted, pending);
     reverse_from(pending, first);
     return is_listed;
 }
 
-bool cvet_walk(cvet_arena *arena, const char *root, cvet_name_map *walked, cvet_path_list *out)
+static bool walk(cvet_arena *arena, const char *root, cvet_name_map *walked, name_filter *is_wanted,
+                 cvet_path_list *out)
 {
     cvet_path_list pending = {0};
-    bool has_memory = enter(arena, root, walked, &pending);
+    bool has_memory = enter(arena, root, walked, is_wanted, &pending);
     while (has_memory && pending.count > 0) {
         cvet_listed_path next = pending.items[--pending.count];
-        has_memory = next.is_directory ? enter(arena, next.path, walked, &pending)
+        has_memory = next.is_directory ? enter(arena, next.path, walked, is_wanted, &pending)
                                        : CVET_APPEND(arena, out, next);
     }
     return has_memory;
+}
+
+bool cvet_walk(cvet_arena *arena, const char *root, cvet_name_map *walked, cvet_path_list *out)
+{
+    return walk(arena, root, walked, is_class_or_archive, out);
+}
+
+bool cvet_walk_others(cvet_arena *arena, const char *root, cvet_name_map *walked,
+                      cvet_path_list *out)
+{
+    return walk(arena, root, walked, is_other_file, out);
 }

@@ -16,12 +16,16 @@ typedef CVET_VECTOR(cvet_listed_path) cvet_path_list;
 /* "" and "/" are joined without a slash of their own. */
 const char *cvet_join_path(cvet_arena *arena, const char *directory, const char *name);
 
-/* Both are false when memory runs out, and append to `out` in the order of the names' bytes. */
+/* These are false when memory runs out, and append to `out` in the order of the names' bytes. */
 
 /* The class files and archives below `root`, and what could not be listed. Follows links, but
  * enters no directory twice: `walked` maps the identity of each to its path. */
 CVET_MUST_USE bool cvet_walk(cvet_arena *arena, const char *root, cvet_name_map *walked,
                              cvet_path_list *out);
+
+/* The same for every other file: those that cvet_walk passes over. */
+CVET_MUST_USE bool cvet_walk_others(cvet_arena *arena, const char *root, cvet_name_map *walked,
+                                    cvet_path_list *out);
 
 /* What java makes of a wildcard: the directory's .jar and .JAR files. "" is the current one. */
 CVET_MUST_USE bool cvet_list_jars(cvet_arena *arena, const char *directory, cvet_path_list *out);

@@ -173,6 +173,45 @@ TEST(a_target_in_an_input_directory_is_verified)
     assert_string_equal(found("O"), "outside.dat");
 }
 
+TEST(a_doubtful_url_hides_no_target)
+{
+    static const char *const urls[] = {"x/e.dat%2F", "x//../e.dat", "\1x/e.dat", "x/\xff", "x/..?"};
+    save("d/x/e.dat", ZIP({ITEM("E.class", "e")}));
+    save("d/x/readme.txt", TEXT("no archive"));
+    save_jar("d/a.jar", "A.class", "absent.jar jrt://e.dat");
+    lay_out("d");
+    assert_string_equal(listing(), "d/a.jar!A.class=d/a.jar");
+    for (size_t i = 0; i < CVET_COUNT_OF(urls); i++) {
+        save_jar("d/a.jar", "A.class", urls[i]);
+        lay_out("d");
+        assert_string_equal(listing(), "d/a.jar!A.class=d/a.jar d/x/e.dat!E.class=e");
+        assert_string_equal(found("E"), "nothing");
+    }
+}
+
+TEST(a_linked_jar_hides_no_target)
+{
+    save_jar("d/a.jar", "A.class", "x/link.jar");
+    save_jar("d/y/b.jar", "B.class", "e.dat");
+    save("d/x/e.dat", ZIP({ITEM("E.class", "e")}));
+    assert_int_equal(symlink("../y/b.jar", "d/x/link.jar"), 0);
+    lay_out("d");
+    assert_non_null(strstr(listing(), "d/x/e.dat!E.class=e"));
+}
+
+TEST(a_library_is_verified_whatever_its_name)
+{
+    cvet_bytes library = ZIP({ITEM("E.class", "e")});
+    save("d/BOOT-INF/lib/e.dat", library);
+    lay_out("d");
+    assert_string_equal(listing(), "d/BOOT-INF/lib/e.dat!E.class=e");
+    lay_out_bytes(ZIP({NESTED("WEB-INF/lib/e.dat", library)}));
+    assert_string_equal(listing(), "-!/WEB-INF/lib/e.dat!E.class=e");
+    lay_out_bytes(ZIP({NESTED("BOOT-INF/lib/P.class", library)}));
+    assert_int_equal(fixture.layout->entry_count, 2);
+    assert_string_equal(found("E"), "e");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -186,6 +225,9 @@ int main(void)
         IN_FIXTURE(a_manifest_is_followed_depth_first),
         IN_FIXTURE(a_manifest_moves_an_input_up_the_search),
         IN_FIXTURE(a_target_in_an_input_directory_is_verified),
+        IN_FIXTURE(a_doubtful_url_hides_no_target),
+        IN_FIXTURE(a_linked_jar_hides_no_target),
+        IN_FIXTURE(a_library_is_verified_whatever_its_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
