@@ -116,6 +116,17 @@ static bool may_override_final(const cvet_outline *derived, const cvet_outline *
     return false;
 }
 
+static cvet_status reject_override(cvet_report *report, const cvet_declared_member *method,
+                                   const char *ancestor)
+{
+    cvet_arena *arena = report->arena;
+    cvet_finding *finding = cvet_report_add(
+        report, CVET_RULE_FINAL_OVERRIDE, "%s overrides a final method of %s",
+        cvet_spell_method(arena, method->name, method->descriptor, CVET_SIMPLE), ancestor);
+    finding->method = cvet_identify_method(arena, method->name, method->descriptor);
+    return CVET_INVALID;
+}
+
 static cvet_status check_overrides(cvet_worker *worker, const cvet_loaded_class *derived,
                                    const cvet_loaded_class *ancestor, cvet_report *report)
 {
@@ -141,13 +152,41 @@ static cvet_status check_overrides(cvet_worker *worker, const cvet_loaded_class 
                                               method->access_flags | other->access_flags)
             || (visible && !(other->access_flags & visible)))
             continue;
-        cvet_arena *arena = report->arena;
-        cvet_finding *finding =
-            cvet_report_add(report, CVET_RULE_FINAL_OVERRIDE, "%s overrides a final method of %s",
-                            cvet_spell_method(arena, method->name, method->descriptor, CVET_SIMPLE),
-                            spell(report, ancestor));
-        finding->method = cvet_identify_method(arena, method->name, method->descriptor);
-        return CVET_INVALID;
+        return reject_override(report, method, spell(report, ancestor));
+    }
+    return CVET_OK;
+}
+
+/* Whatever a missing ancestor is, it extends Object. */
+static cvet_status check_overrides_of_object(cvet_worker *worker, const cvet_loaded_class *derived,
+                                             cvet_report *report)
+{
+    static const char *const finals[][2] = {
+        {"getClass", "()Ljava/lang/Class;"},
+        {"notify", "()V"},
+        {"notifyAll", "()V"},
+        {"wait", "()V"},
+        {"wait", "(J)V"},
+        {"wait", "(JI)V"},
+    };
+    cvet_outline *outline = derived->outline;
+    for (size_t i = 0; i < CVET_COUNT_OF(finals); i++) {
+        cvet_declared_member sought =
+            cvet_member_named(cvet_bytes_of(finals[i][0]), cvet_bytes_of(finals[i][1]));
+        for (size_t k = 0; k < outline->overriding_count; k++) {
+            if (outline->hashes[k] != sought.hash)
+                continue;
+            const cvet_member_table *own;
+            cvet_status status = cvet_members_of(worker, outline, &own);
+            if (status != CVET_OK) {
+                cvet_report_message(report, CVET_RULE_ENTRY_UNREADABLE,
+                                    "this class could not be read again");
+                return status;
+            }
+            const cvet_declared_member *method = cvet_find_member(own, &sought);
+            if (method && cvet_takes_part_in_overriding(method->name, method->access_flags))
+                return reject_override(report, method, "java.lang.Object");
+        }
     }
     return CVET_OK;
 }
@@ -169,5 +208,7 @@ cvet_status cvet_check_derivation(cvet_worker *worker, cvet_loaded_class *derive
     for (; ancestor && status == CVET_OK; ancestor = ancestor->final_ancestor)
         if (may_override_final(derived->outline, ancestor->outline))
             status = check_overrides(worker, derived, ancestor, report);
-    return status;
+    return status == CVET_OK && derived->info.lacks_ancestor
+               ? check_overrides_of_object(worker, derived, report)
+               : status;
 }

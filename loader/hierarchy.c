@@ -110,13 +110,27 @@ static bool is_known_subclass(const cvet_class_info *info, const cvet_class_info
     return cvet_is_subclass((const cvet_loaded_class *)info, (const cvet_loaded_class *)ancestor);
 }
 
+/* Object's protected methods bind a class even where the way up to Object is missing. */
+static bool may_use_protected_of_object(const uint32_t *hashes, size_t count)
+{
+    uint32_t clone =
+        cvet_member_named(CVET_LITERAL("clone"), CVET_LITERAL("()Ljava/lang/Object;")).hash;
+    uint32_t finalize = cvet_member_named(CVET_LITERAL("finalize"), CVET_LITERAL("()V")).hash;
+    for (size_t i = 0; i < count; i++)
+        if (hashes[i] == clone || hashes[i] == finalize)
+            return true;
+    return false;
+}
+
 cvet_status cvet_settle_outline(cvet_worker *worker, cvet_loaded_class *loaded,
                                 cvet_missing_set *missing)
 {
     const cvet_outline *outline = loaded->outline;
     asker a = {worker, loaded, missing, 0};
-    if (find_protecting(&a, cvet_superclass_of(loaded), outline->hashes + outline->overriding_count,
-                        outline->used_member_count))
+    const uint32_t *used = outline->hashes + outline->overriding_count;
+    if (find_protecting(&a, cvet_superclass_of(loaded), used, outline->used_member_count)
+        || (loaded->info.lacks_ancestor
+            && may_use_protected_of_object(used, outline->used_member_count)))
         return CVET_INVALID;
     cvet_hierarchy hierarchy = {&a, &loaded->info, load_by_symbol_text, is_protected};
     cvet_inquiry inquiry = {.hierarchy = &hierarchy, .is_known_subclass = is_known_subclass};

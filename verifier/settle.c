@@ -88,8 +88,14 @@ cvet_status cvet_inquire(cvet_inquiry *inquiry, const cvet_class *view,
         return is_assignable(inquiry, assumption->from, assumption->to);
     const cvet_class_info *current = inquiry->hierarchy->current;
     const cvet_class_info *superclass = find_in_chain(inquiry, current->superclass, assumption->to);
-    if (!superclass && current->lacks_ancestor)
-        return CVET_INCOMPLETE;
+    if (!superclass && current->lacks_ancestor) {
+        /* Whatever is missing, Object is above it. */
+        cvet_status status = cvet_equal(assumption->to, OBJECT_NAME)
+                                 ? load(inquiry, OBJECT_NAME, &superclass)
+                                 : CVET_INCOMPLETE;
+        if (!superclass)
+            return status;
+    }
     if (assumption->kind == CVET_ASSUME_SUPERCLASS)
         return superclass ? CVET_OK : CVET_INVALID;
     return superclass ? allows_access(inquiry, view, assumption, superclass) : CVET_OK;
