@@ -87,9 +87,14 @@ bool cvet_reject_shuffle(cvet_verifier *v, size_t slot)
 
 bool cvet_reject_return(cvet_verifier *v)
 {
+    /* To the verifier, a boolean or a char is an int. */
+    cvet_bytes descriptor = cvet_text(v->view, v->method.member->descriptor_index);
+    const char *result =
+        v->method.result == CVET_INT
+            ? cvet_primitive_name(descriptor.data[descriptor.size - 1])
+            : cvet_spell_verification_type(v, v->arena, v->method.result, CVET_SIMPLE);
     return cvet_reject(v, CVET_RULE_RETURN_TYPE, "%s does not fit a method that returns %s",
-                       cvet_describe_instruction(v),
-                       cvet_describe_value(v, v->method.result, CVET_SIMPLE));
+                       cvet_describe_instruction(v), result);
 }
 
 /* A frame can claim an uninitialized this in any method, but HotSpot heeds it in constructors only.

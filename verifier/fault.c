@@ -185,7 +185,7 @@ static const char *describe_local(const cvet_verifier *v, size_t slot, uint32_t 
 static const char *describe_content(const cvet_verifier *v, cvet_type type, cvet_name_style style)
 {
     return type == CVET_TOP
-               ? "is not set on every path"
+               ? "is unset or unusable (top)"
                : cvet_format(v->arena, "holds %s", cvet_describe_value(v, type, style));
 }
 
@@ -234,11 +234,15 @@ static const char *describe_arrival(const cvet_verifier *v, const cvet_fixed_fra
                                     cvet_difference difference, cvet_slot slot)
 {
     cvet_arena *arena = v->arena;
-    const char *other = cvet_format(
-        arena, v->infers ? "another path to pc %u brings" : "the frame at pc %u declares",
-        target_pc);
+    bool is_thrown = arriving->stack != v->frame.stack;
+    const char *other =
+        cvet_format(arena,
+                    v->infers   ? "another path to pc %u brings"
+                    : is_thrown ? "the frame of the exception handler at pc %u declares"
+                                : "the frame at pc %u declares",
+                    target_pc);
     if (difference == CVET_DIFFERS_IN_DEPTH)
-        return cvet_format(arena, "the stack is %u slots deep, but %s %u", arriving->depth, other,
+        return cvet_format(arena, "the stack has depth %u, but %s depth %u", arriving->depth, other,
                            target->depth);
     if (difference == CVET_DIFFERS_IN_THIS)
         return cvet_format(arena,
