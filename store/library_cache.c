@@ -115,13 +115,14 @@ static bool pin_jars(library *jars, const char *id, cvet_name_list *paths)
                || cvet_session_fail(session, CVET_REFUSED, "job %s holds no jar", id));
 }
 
-/* A manifest's Class-Path would lead to files that nobody judged. */
+/* It sees what admission judged: the nested libraries, but nothing that a manifest names. */
 static bool create_loader(library *jars, const cvet_lease *lease, const cvet_name_list *paths)
 {
     cvet_loader_options options = {lease->job,
                                    lease->cache->delegation,
                                    .paths = {paths->items, paths->count},
                                    .ignore_manifest_class_path = true,
+                                   .search_nested = true,
                                    .freed = free_library,
                                    .context = jars};
     const cvet_error *error;

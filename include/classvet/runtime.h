@@ -80,6 +80,9 @@ typedef struct {
      * path that is missing, or that is no jar, is passed over. */
     cvet_strings paths;
     bool ignore_manifest_class_path;
+    /* Every path must then be a sound jar. It also supplies what its container would load, as an
+     * input of cvet_scan does: the jars in a Flink job's lib/, a WAR's WEB-INF/, and so on. */
+    bool search_nested;
     const cvet_memory_file *files;
     size_t file_count;
     /* Answers the request if it has a file at `path`. It is asked once for each class, however

@@ -87,6 +87,12 @@ bool cvet_give_up(cvet_call *call, cvet_status status, const char *format, ...)
                         (cvet_error){status, .name = cvet_status_name(status), .message = message});
 }
 
+bool cvet_fail_for_path(cvet_call *call, cvet_status status, const char *path, const char *why)
+{
+    return cvet_give_up(call, status == CVET_INVALID ? CVET_UNREADABLE : status, "%s: %s",
+                        cvet_to_utf8(call->arena, cvet_bytes_of(path)), why);
+}
+
 bool cvet_throw_finding(cvet_call *call, cvet_status status, const char *about,
                         const cvet_finding *finding, cvet_loaded_class *subject)
 {

@@ -46,6 +46,10 @@ CVET_COLD CVET_PRINTF(4) bool cvet_throw(cvet_call *call, cvet_jvm_error kind,
 CVET_COLD CVET_PRINTF(3) bool cvet_give_up(cvet_call *call, cvet_status status, const char *format,
                                            ...);
 
+/* Gives up on a file. A damaged one is CVET_UNREADABLE, since no JVM's error stands for it. */
+CVET_COLD bool cvet_fail_for_path(cvet_call *call, cvet_status status, const char *path,
+                                  const char *why);
+
 /* Fails with a finding's error, or with its status if that is no JVM's verdict. */
 CVET_COLD bool cvet_throw_finding(cvet_call *call, cvet_status status, const char *about,
                                   const cvet_finding *finding, cvet_loaded_class *subject);

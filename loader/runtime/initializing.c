@@ -68,8 +68,7 @@ static bool plan(initialization *work, cvet_loaded_class *loaded)
     return true;
 }
 
-/* Steps 1 to 6. Fails if the class is erroneous; otherwise says whether it is ours to initialise.
- */
+/* Steps 1 to 6. Fails if the class is erroneous, or else says whether it is ours to initialise. */
 static bool claim(cvet_call *call, cvet_loaded_class *loaded, bool *is_claimed)
 {
     cvet_runtime *runtime = call->runtime;
@@ -98,8 +97,7 @@ static bool wrap_failure(cvet_call *call, cvet_loaded_class *loaded)
                       cvet_describe_class(call, loaded));
 }
 
-/* Later errors have an ExceptionInInitializerError as their cause, even if the first was not one.
- */
+/* Later errors are caused by an ExceptionInInitializerError, even if the first was not one. */
 static const cvet_error *remember_failure(cvet_call *call, cvet_loaded_class *loaded)
 {
     const cvet_error *first = call->error;

@@ -54,7 +54,8 @@ static cvet_loader_state *free_one(cvet_loader_state *loader)
     const cvet_engine *engine = &runtime->engine;
     for (cvet_class_record *each = loader->classes; each && engine->unloading; each = each->next)
         engine->unloading(engine->context, each->loaded);
-    cvet_class_path_close(loader->paths);
+    if (loader->paths)
+        cvet_search_path_end(loader->paths);
     cvet_heap_destroy(loader->base.heap);
     cvet_arena_destroy(loader->views);
     pthread_mutex_destroy(&loader->views_lock);

@@ -15,9 +15,7 @@ typedef struct {
 static bool add_copy(resource_search *s, cvet_loader *loader, const cvet_own_file *file)
 {
     if (file->status != CVET_OK)
-        return cvet_give_up(s->call, file->status == CVET_REFUSED ? CVET_REFUSED : CVET_UNREADABLE,
-                            "%s: %s", cvet_to_utf8(s->call->arena, cvet_bytes_of(file->source)),
-                            file->findings->message);
+        return cvet_fail_for_path(s->call, file->status, file->source, file->findings->message);
     const cvet_package *package = file->origin.package;
     if (package
         && (!package->module->is_resolved

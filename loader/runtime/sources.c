@@ -1,7 +1,6 @@
 #include "loader/runtime/sources.h"
 
 #include "loader/layout/resources.h"
-#include "loader/parallel.h"
 #include "parser/bytes.h"
 
 struct cvet_request {
@@ -9,6 +8,42 @@ struct cvet_request {
     uint64_t limit;
     cvet_own_file file;
 };
+
+static cvet_search_path *open_as_inputs(cvet_arena *arena, const cvet_scan_options *options,
+                                        cvet_strings jars)
+{
+    cvet_input *inputs = CVET_NEW(arena, cvet_input, jars.count);
+    for (size_t i = 0; inputs && i < jars.count; i++)
+        inputs[i] = (cvet_input){.path = jars.items[i]};
+    cvet_layout *layout =
+        inputs ? cvet_layout_open(options, inputs, jars.count, NULL, NULL, 1) : NULL;
+    return layout ? cvet_search_path_of_layout(layout) : NULL;
+}
+
+static cvet_search_path *open_as_class_path(const cvet_scan_options *options, cvet_strings files,
+                                            cvet_strings elements)
+{
+    cvet_class_path *class_path = cvet_class_path_of(options, files, elements, 1);
+    return class_path ? cvet_search_path_of(class_path) : NULL;
+}
+
+static bool check_opened(cvet_call *call, const cvet_search_path *opened)
+{
+    for (size_t i = 0; i < opened->notes.count; i++) {
+        const cvet_record *note = &opened->notes.items[i].record;
+        if (note->status != CVET_OK)
+            return cvet_fail_for_path(call, note->status, note->source,
+                                      note->failure ? note->failure : note->findings->message);
+    }
+    /* The loose classes of any other input have no names until they have all been read. */
+    for (size_t i = 0; i < opened->gathering.files.count; i++) {
+        const cvet_container *file = opened->gathering.files.items[i];
+        if (file->role == CVET_ROLE_NAMED && (!file->archive || file->image))
+            return cvet_fail_for_path(call, CVET_BAD_ARGUMENT, file->path,
+                                      "search_nested needs a jar");
+    }
+    return true;
+}
 
 bool cvet_open_paths(cvet_call *call, cvet_loader_state *loader, const cvet_loader_options *own,
                      cvet_strings elements)
@@ -19,15 +54,9 @@ bool cvet_open_paths(cvet_call *call, cvet_loader_state *loader, const cvet_load
     cvet_scan_options options = {.ignore_manifest_class_path = own->ignore_manifest_class_path,
                                  .limits = settings->parsing.limits,
                                  .allocator = settings->allocator};
-    if (!(loader->paths = cvet_class_path_of(&options, own->paths, elements, 1)))
-        return false;
-    const cvet_search_path *opened = cvet_search_path_of(loader->paths);
-    if (opened->notes.count == 0)
-        return true;
-    const cvet_record *note = &opened->notes.items[0].record;
-    return cvet_give_up(call, note->status, "%s: %s",
-                        cvet_to_utf8(call->arena, cvet_bytes_of(note->source)),
-                        note->failure ? note->failure : note->findings->message);
+    loader->paths = own->search_nested ? open_as_inputs(call->arena, &options, own->paths)
+                                       : open_as_class_path(&options, own->paths, elements);
+    return loader->paths && check_opened(call, loader->paths);
 }
 
 bool cvet_keep_files(cvet_call *call, cvet_loader_state *loader, const cvet_memory_file *files,
@@ -68,8 +97,7 @@ static bool read_origin(cvet_call *call, cvet_origin origin, cvet_bytes class_na
             ? cvet_format(arena, "jrt:/%s", cvet_spell(arena, origin.package->module->name))
             : origin.source->path;
     if (status == CVET_UNREADABLE)
-        return cvet_give_up(call, status, "%s: %s", cvet_to_utf8(arena, cvet_bytes_of(source)),
-                            reading->failure);
+        return cvet_fail_for_path(call, status, source, reading->failure);
     *file = (cvet_own_file){source, status, report.first, content, origin};
     return !arena->exhausted;
 }
@@ -129,8 +157,8 @@ bool cvet_read_own_class(cvet_call *call, cvet_loader_state *loader, cvet_bytes 
         return read_from_jdk(call, name, arena, file);
     cvet_class_entry *entry = NULL;
     if (loader->paths
-        && !cvet_search(cvet_search_path_of(loader->paths), &cvet_application_scope, name,
-                        call->runtime->release, &entry))
+        && !cvet_search(loader->paths, &cvet_application_scope, name, call->runtime->release,
+                        &entry))
         return false;
     if (entry)
         return read_origin(call, (cvet_origin){entry->source, NULL, entry->entry, entry->release},
@@ -164,8 +192,7 @@ bool cvet_read_own_resources(cvet_call *call, cvet_loader_state *loader, const c
     }
     cvet_resource_list copies = {0};
     if (loader->paths
-        && !cvet_find_resources(cvet_search_path_of(loader->paths), name, call->runtime->release,
-                                call->arena, &copies))
+        && !cvet_find_resources(loader->paths, name, call->runtime->release, call->arena, &copies))
         return false;
     for (size_t i = 0; i < copies.count && files->count < most; i++) {
         cvet_origin origin = {.source = copies.items[i].source, .entry = copies.items[i].entry};

@@ -4,7 +4,7 @@
 #define CVET_LOADER_RUNTIME_STATE_H
 
 #include "classvet/runtime.h"
-#include "loader/layout/layout.h"
+#include "loader/layout/search_path.h"
 #include "loader/loader.h"
 #include "loader/name_map.h"
 
@@ -43,8 +43,8 @@ typedef struct cvet_class_record {
 struct cvet_loader_state {
     cvet_loader base;
     cvet_runtime *runtime;
-    cvet_class_path *paths; /* or NULL */
-    cvet_name_map files;    /* to cvet_bytes */
+    cvet_search_path *paths; /* or NULL */
+    cvet_name_map files;     /* to cvet_bytes */
     void (*find)(void *context, const char *path, cvet_request *request);
     void (*freed)(void *context);
     void *context;

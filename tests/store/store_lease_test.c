@@ -145,6 +145,41 @@ static void no_manifest_is_followed(void **state)
     stop(&p);
 }
 
+static void nested_libraries_are_searched(void **state)
+{
+    platform p = {.store = *state};
+    cvet_arena *arena = p.store->arena;
+    start(&p, (cvet_strings){0}, NULL);
+    cvet_zip_item items[] = {
+        {.name = CVET_LITERAL("lib/base.jar"),
+         .data = cvet_jar_of(arena, "class public Base", "Name: nested\n")},
+        {.name = CVET_LITERAL("other/apart.jar"),
+         .data = cvet_jar_of(arena, "class public Apart", NULL)},
+        /* A signed jar gets a note, which is no fault. */
+        {.name = CVET_LITERAL("META-INF/A.SF"), .data = CVET_LITERAL("")},
+        {.name = CVET_LITERAL("META-INF/A.RSA"), .data = CVET_LITERAL("")},
+    };
+    cvet_bytes jar = cvet_build_zip(arena, (cvet_zip_shape){0}, items, CVET_COUNT_OF(items));
+    assert_int_equal(cvet_add_jar(p.store, "job", jar), CVET_OK);
+    add(&p, "class public B extends Base", NULL);
+    cvet_lease *lease = take(&p, CVET_OK);
+    cvet_loaded_class *child = load(lease, "B");
+    assert_non_null(child);
+    assert_true(cvet_class_link(child, NULL));
+    assert_non_null(strstr(cvet_class_source(load(lease, "Base")), ".jar!/lib/base.jar"));
+    assert_non_null(
+        cvet_loader_resource(cvet_lease_loader(lease), "META-INF/MANIFEST.MF", arena, NULL));
+    assert_null(load(lease, "Apart"));
+
+    const cvet_error *error;
+    cvet_loader_options directory = {.paths = {&p.store->directory, 1}, .search_nested = true};
+    assert_null(cvet_loader_create(cvet_lease_loader(lease), &directory, &error));
+    assert_int_equal(error->status, CVET_BAD_ARGUMENT);
+    cvet_error_release(error);
+    cvet_lease_release(lease);
+    stop(&p);
+}
+
 static void use_two_leases(void *context, unsigned worker, size_t index)
 {
     (void)worker;
@@ -204,6 +239,7 @@ int main(void)
         CVET_STORE_TEST(jars_stay_until_their_loader_is_freed),
         CVET_STORE_TEST(the_order_and_the_host_settle_classes),
         CVET_STORE_TEST(no_manifest_is_followed),
+        CVET_STORE_TEST(nested_libraries_are_searched),
         CVET_STORE_TEST(many_threads_share_and_unload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
