@@ -45,10 +45,7 @@ static bool read_token(cvet_invocation *invocation, cvet_guard *guard)
         return false;
     }
     cvet_take_prefix(&text, CVET_LITERAL("\xef\xbb\xbf"));
-    while (text.size > 0 && text.data[0] <= ' ')
-        text = cvet_slice(text, 1, text.size);
-    while (text.size > 0 && text.data[text.size - 1] <= ' ')
-        text.size--;
+    text = cvet_trim(text);
     bool is_word = text.size > 0;
     for (size_t i = 0; i < text.size; i++)
         is_word &= text.data[i] > ' ' && text.data[i] <= '~';

@@ -147,18 +147,28 @@ static void on_record(void *reporter, const cvet_record *record)
     cvet_reporter_add(reporter, record);
 }
 
+/* The job's turn comes first, so that one job's queue cannot use up the verifications. */
+static cvet_status judge_in_turn(request *r, const cvet_scan_observer *observer, cvet_strings *keys)
+{
+    cvet_status status = cvet_upload_await_turn(r->upload, r->route.job);
+    if (status != CVET_OK)
+        return status;
+    while (sem_wait(&r->server->verifications) != 0)
+        continue;
+    status = r->route.action == CVET_ROUTE_ADD
+                 ? cvet_upload_admit(r->upload, r->route.job, observer, keys)
+                 : cvet_upload_judge(r->upload, r->route.job, observer);
+    sem_post(&r->server->verifications);
+    return status;
+}
+
 static void judge_upload(request *r, cvet_output *out)
 {
     cvet_reporter_kind kind = {.add = add_if_notable, .end = cvet_json_reporter.end};
     upload_report report = {.reporter = {&kind, out, r->store.arena, .allow_missing = true}};
     cvet_scan_observer observer = {&report.reporter, .record = on_record};
     cvet_strings keys = {0};
-    while (sem_wait(&r->server->verifications) != 0)
-        continue;
-    cvet_status status = r->route.action == CVET_ROUTE_ADD
-                             ? cvet_upload_admit(r->upload, r->route.job, &observer, &keys)
-                             : cvet_upload_judge(r->upload, r->route.job, &observer);
-    sem_post(&r->server->verifications);
+    cvet_status status = judge_in_turn(r, &observer, &keys);
     end_upload(r);
 
     if (r->store.failure)

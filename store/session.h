@@ -60,8 +60,7 @@ typedef enum {
     CVET_LOCK_LEASE,     /* on a jar; shared while a loader may read it */
 } cvet_lock_kind;
 
-/* `how` is F_WRLCK, F_RDLCK or F_UNLCK. `hex` tells the locks of one kind apart: a hash or an id.
- */
+/* `how` is F_WRLCK, F_RDLCK or F_UNLCK. `hex`, a hash or an id, tells locks of one kind apart. */
 bool cvet_lock(cvet_session *session, cvet_lock_kind kind, const char *hex, short how);
 
 /* Drops every lock of this kind and the later ones. */

@@ -85,6 +85,17 @@ cvet_status cvet_upload_write(cvet_upload *upload, cvet_bytes bytes)
     return session->status;
 }
 
+/* Of two uploads that are each sound alone but not together, the second must see the first. */
+static bool take_turn(cvet_upload *upload, const char *job)
+{
+    return finish_jar(upload) && (!job || cvet_lock_job(&upload->session, job, F_WRLCK));
+}
+
+cvet_status cvet_upload_await_turn(cvet_upload *upload, const char *job)
+{
+    return take_turn(upload, job) ? CVET_OK : upload->session.status;
+}
+
 /* An upload stands in for a held jar with its key, and so can replace one that is damaged. */
 static bool find_candidate(cvet_upload *upload, const char *key, cvet_candidate *jar)
 {
@@ -100,16 +111,13 @@ static bool find_candidate(cvet_upload *upload, const char *key, cvet_candidate 
     return cvet_restore_jar(session, key);
 }
 
-/* Adds the upload's keys to `job`, and leaves the job locked: of two uploads that are each sound
- * alone but not together, the second must see the first. */
+/* Adds the upload's keys to `job`, and leaves the job locked. */
 static bool judge(cvet_upload *upload, cvet_job *job, cvet_candidates *jars,
                   const cvet_scan_observer *observer)
 {
     cvet_session *session = &upload->session;
     cvet_arena *arena = session->store->arena;
-    if (!finish_jar(upload)
-        || (job->id
-            && !(cvet_lock_job(session, job->id, F_WRLCK) && cvet_read_job(session, job->id, job))))
+    if (!take_turn(upload, job->id) || (job->id && !cvet_read_job(session, job->id, job)))
         return false;
     if (upload->keys.count == 0)
         return cvet_session_fail(session, CVET_BAD_ARGUMENT, "the upload has no jar");

@@ -42,6 +42,11 @@ CVET_API CVET_MUST_USE cvet_status cvet_upload_next(cvet_upload *upload, const c
 /* Appends to the latest jar; CVET_REFUSED past `largest_jar`. A failure spoils the upload. */
 CVET_API CVET_MUST_USE cvet_status cvet_upload_write(cvet_upload *upload, cvet_bytes bytes);
 
+/* Waits until no other upload is being judged for `job`, and keeps the turn until this one has been
+ * judged or ended. The next two calls do that themselves; a host that bounds its verifications
+ * calls this first, so that an upload in a queue takes up none of them. `job` may be NULL. */
+CVET_API CVET_MUST_USE cvet_status cvet_upload_await_turn(cvet_upload *upload, const char *job);
+
 /* Judges the jars after those that `job` holds, as one application, and gives the job all of them
  * or none. CVET_OK and CVET_INCOMPLETE mean that they are safely on disk, in the mirror too, and
  * that `*keys` has a key for each. The observer gets the records of the upload, and those of any
@@ -91,9 +96,10 @@ cvet_library_cache_create(cvet_loader *parent, const cvet_delegation *delegation
 /* Every lease must have been released. Accepts NULL. */
 CVET_API void cvet_library_cache_destroy(cvet_library_cache *cache);
 
-/* The first lease checks the hashes of the job's jars and builds their loader, which follows no
- * manifest. CVET_REFUSED if the job holds no jar, or another set of jars than that loader has.
- * `store` is the calling thread's copy. `*lease` is NULL unless the status is CVET_OK. */
+/* The first lease checks the hashes of the job's jars and builds their loader, which searches
+ * nested libraries and follows no manifest. CVET_REFUSED if the job holds no jar, or another set of
+ * jars than that loader has. `store` is the calling thread's copy. `*lease` is NULL unless the
+ * status is CVET_OK. */
 CVET_API CVET_MUST_USE cvet_status cvet_lease_take(cvet_library_cache *cache, cvet_store *store,
                                                    const char *job, cvet_lease **lease);
 
