@@ -1,5 +1,4 @@
-/* verify_buffer FILE.class: checks one class, with no class loader. Exits 0 unless it is rejected.
- */
+/* verify_buffer FILE.class: checks one class, with no loader. Exits 0 unless it is rejected. */
 #include <classvet/verifier.h>
 
 #include <stdio.h>
@@ -8,10 +7,14 @@ static uint8_t buffer[(64 << 20) + 1]; /* more than the default limit, which ref
 
 int main(int argc, char **argv)
 {
-    FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
+    if (argc != 2) {
+        (void)fputs("usage: verify_buffer FILE.class\n", stderr);
+        return 2;
+    }
+    FILE *file = fopen(argv[1], "rb");
     cvet_bytes bytes = {buffer, file ? fread(buffer, 1, sizeof buffer, file) : 0};
     if (!file || ferror(file) | fclose(file)) {
-        argc == 2 ? perror(argv[1]) : (void)fputs("usage: verify_buffer FILE.class\n", stderr);
+        perror(argv[1]);
         return 2;
     }
     cvet_arena *arena = cvet_arena_create(NULL);
@@ -29,8 +32,7 @@ int main(int argc, char **argv)
     for (; findings; findings = findings->next)
         printf("%s: %s\n", cvet_describe_rule(findings->rule)->id, findings->message);
 
-    /* A runtime would now give each of verified.assumptions to cvet_settle, with its own classes.
-     */
+    /* A runtime would now give each of verified.assumptions to cvet_settle, with its classes. */
     printf("%s, with %zu assumptions about other classes\n", cvet_status_name(status),
            verified.assumption_count);
     cvet_arena_destroy(arena);

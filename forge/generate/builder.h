@@ -46,7 +46,7 @@
     X(SIBLING, "gen/Sibling", PARENT, TOP)
 
 typedef enum {
-    /* These match their cvet_map_tags. */
+    /* These have the values of cvet_map_tag. */
     CVET_KIND_TOP,
     CVET_KIND_INT,
     CVET_KIND_FLOAT,
@@ -136,7 +136,7 @@ static inline unsigned cvet_kind_slots(cvet_kind kind)
     return kind == CVET_KIND_LONG || kind == CVET_KIND_DOUBLE ? 2 : 1;
 }
 
-static inline bool cvet_is_uninitialized(cvet_value value)
+static inline bool cvet_awaits_constructor(cvet_value value)
 {
     return value.kind == CVET_KIND_UNINITIALIZED || value.kind == CVET_KIND_UNINITIALIZED_THIS;
 }

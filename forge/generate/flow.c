@@ -103,10 +103,10 @@ static bool local_fits(const cvet_builder *builder, const cvet_state *wanted, si
 static bool can_reach(const cvet_builder *builder, const cvet_state *wanted)
 {
     for (size_t slot = 0; slot < CVET_BUILDER_LOCALS; slot++)
-        if (cvet_is_uninitialized(wanted->locals[slot]) && !local_fits(builder, wanted, slot))
+        if (cvet_awaits_constructor(wanted->locals[slot]) && !local_fits(builder, wanted, slot))
             return false;
     for (size_t i = fitting_depth(builder, wanted); i < wanted->depth; i++)
-        if (cvet_is_uninitialized(wanted->stack[i]))
+        if (cvet_awaits_constructor(wanted->stack[i]))
             return false;
     return cvet_is_constructing(&builder->state) == cvet_is_constructing(wanted);
 }

@@ -68,10 +68,10 @@ void cvet_add_initialization(cvet_builder *builder, cvet_value value)
 static bool initialize_any(cvet_builder *builder)
 {
     for (size_t slot = CVET_BUILDER_LOCALS; slot-- > 0;)
-        if (!cvet_is_uninitialized(cvet_top_value(builder))
-            && cvet_is_uninitialized(builder->state.locals[slot]))
+        if (!cvet_awaits_constructor(cvet_top_value(builder))
+            && cvet_awaits_constructor(builder->state.locals[slot]))
             cvet_emit_load(builder, slot);
-    if (!cvet_is_uninitialized(cvet_top_value(builder)))
+    if (!cvet_awaits_constructor(cvet_top_value(builder)))
         return false;
     cvet_add_initialization(builder, cvet_top_value(builder));
     return true;

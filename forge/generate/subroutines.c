@@ -26,7 +26,7 @@ void cvet_add_subroutine(cvet_builder *builder)
 {
     cvet_pop_to_depth(builder, 0);
     for (size_t slot = 0; slot < CVET_BUILDER_LOCALS; slot++)
-        if (cvet_is_uninitialized(builder->state.locals[slot]) && !builder->subject.is_tricky)
+        if (cvet_awaits_constructor(builder->state.locals[slot]) && !builder->subject.is_tricky)
             return;
     int32_t entry = builder->listing.label_count++;
     int32_t after = builder->listing.label_count++;
