@@ -80,7 +80,7 @@ static cvet_exit link_application(cvet_invocation *invocation)
     cvet_link_report report;
     cvet_status status = cvet_check_links(&scan, &options, &observer, invocation->arena, &report);
     cvet_hide_progress(&run.progress);
-    if (given->write_baseline && status <= CVET_INVALID) {
+    if (given->write_baseline && (status == CVET_OK || status == CVET_INVALID)) {
         cvet_bytes text = cvet_write_baseline(invocation->arena, &report);
         bool is_saved = text.data && cvet_save_output(invocation, given->write_baseline, text);
         status = is_saved ? CVET_OK : CVET_UNREADABLE;

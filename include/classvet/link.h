@@ -83,7 +83,8 @@ typedef struct {
 } cvet_link_options;
 
 /* Needs `scan->platform.jdk`. The observer, which may be NULL, is told of progress and of each
- * CVET_RECORD_FAILURE. Returns CVET_OK, CVET_INVALID if there is an error, or the greatest status
+ * CVET_RECORD_FAILURE. Returns CVET_OK, CVET_INVALID if there is an error, CVET_REFUSED if
+ * one of those is that something was past a limit, or the greatest status
  * of a failure. The report lives in `arena`, and is empty if no answer could be had. */
 CVET_API CVET_MUST_USE cvet_status cvet_check_links(const cvet_scan_options *scan,
                                                     const cvet_link_options *options,

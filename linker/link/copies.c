@@ -2,7 +2,6 @@
  * and what might be changed. */
 #include "linker/link/findings.h"
 #include "loader/layout/jar_facts.h"
-#include "loader/resolve_lookup.h"
 
 enum {
     MOST_HIDDEN_COPIES = 4,
@@ -175,6 +174,7 @@ static void look_further(const comparison *c)
     for (size_t i = 0; i < types.count && (i == 0 || sought.name.data[0] != '<'); i++) {
         const cvet_loaded_class *type = types.items[i]->loaded;
         const cvet_member_table *table = type->outline->members;
+        cvet_spend(c->model, table->count);
         if (i > 0 && type->loader->domain)
             compare_hidden(c, type->info.name, type, true);
         for (size_t k = *sentence ? table->count : 0; k < table->count && count < MOST_NEAR_MISSES;

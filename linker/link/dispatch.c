@@ -24,16 +24,19 @@ static void dispatch(cvet_model *model, uint32_t number, cvet_link_class *receiv
                        .member = method},
         .reference = {target->named->loaded->info.name, method->name, method->descriptor},
         .actor = receiver->loaded,
+        .is_of_lambda = cvet_is_interface(receiver->loaded),
     };
     cvet_position from = {step.in, step.routine, step.caller, step.caller_pc, step.gained};
-    if (!cvet_holds(model, cvet_select_method(model->worker, receiver->loaded, step.call->opcode,
-                                              &fault.resolution)))
+    if (!cvet_spend_on_lookups(model, model->worker, receiver, 1)
+        || !cvet_holds(model, cvet_select_method(model->worker, receiver->loaded, step.call->opcode,
+                                                 &fault.resolution)))
         return;
     if (!fault.resolution.error)
         cvet_enter_member(model, &fault.resolution, from);
-    else if (!cvet_is_interface(receiver->loaded) /* which stands for its lambdas */
+    else if (cvet_fails_on(model, model->worker, receiver, &fault.resolution)
              && from.open & (CVET_REACHED | cvet_error_bit(fault.resolution.error))) {
         from.open |= CVET_REACHED;
+        cvet_spend(model, sizeof fault * CVET_WORK_PER_BYTE);
         cvet_add_site(model, cvet_keep_fault(model, fault), from, CVET_EXCUSE_NONE);
     }
 }
@@ -42,7 +45,7 @@ void cvet_dispatch_call(cvet_model *model, uint32_t step)
 {
     cvet_link_class *named = model->steps.items[step].call->target.named;
     (void)CVET_APPEND(model->arena, &named->calls, step);
-    for (size_t i = 0; i < named->instances.count; i++)
+    for (size_t i = 0; i < named->instances.count && !cvet_is_stopped(model); i++)
         dispatch(model, step, named->instances.items[i]);
 }
 
@@ -63,7 +66,7 @@ void cvet_call_virtual(cvet_model *model, const cvet_target *target, uint8_t opc
                        cvet_position from)
 {
     cvet_link_class *named = target->named;
-    named->call_open |= from.open;
+    cvet_open_calls(model, named, from.open);
     /* There, every instance is known before the first call, and every method is entered anyway. */
     if (model->is_self_contained && named->instances.count == 0)
         return;
@@ -90,8 +93,9 @@ void cvet_call_virtual(cvet_model *model, const cvet_target *target, uint8_t opc
 
 void cvet_add_instance(cvet_model *model, cvet_link_class *type, cvet_link_class *instance)
 {
+    cvet_spend(model, sizeof(void *) * CVET_WORK_PER_BYTE);
     (void)CVET_APPEND(model->arena, &type->instances, instance);
-    for (size_t i = 0; i < type->calls.count; i++)
+    for (size_t i = 0; i < type->calls.count && !cvet_is_stopped(model); i++)
         dispatch(model, type->calls.items[i], instance);
 }
 
@@ -102,8 +106,7 @@ void cvet_instantiate(cvet_model *model, cvet_link_class *subject, cvet_position
         return;
     subject->instance_open |= from.open;
     bool is_lambda = cvet_is_interface(subject->loaded);
-    if (!subject->loaded->loader->domain
-        || (model->is_self_contained && (subject->is_complete || is_lambda)))
+    if (!subject->loaded->loader->domain || (model->is_self_contained && subject->is_complete))
         return;
     if (!is_lambda && !model->is_self_contained) {
         cvet_enter(model, subject, CVET_WHOLE_CLASS, from);
@@ -119,10 +122,13 @@ void cvet_instantiate(cvet_model *model, cvet_link_class *subject, cvet_position
         cvet_add_instance(model, types.items[i], subject);
 }
 
-static void call_back_through(cvet_model *model, cvet_loaded_class *receiver,
+static void call_back_through(cvet_model *model, cvet_link_class *instance,
                               const cvet_link_class *type, cvet_position from)
 {
     const cvet_member_table *table = type->loaded->outline->members;
+    cvet_loaded_class *receiver = instance->loaded;
+    if (!cvet_spend_on_lookups(model, model->worker, instance, table->count - table->field_count))
+        return;
     if (type->call_open)
         from.open &= type->call_open;
     from.open &= CVET_ALL_ERRORS ^ CVET_UNCONDITIONAL;
@@ -150,6 +156,6 @@ void cvet_call_back(cvet_model *model, cvet_deferred instance)
         if (type->loaded->loader != receiver->loader
             || (instance.subject->is_input && !type->is_input
                 && cvet_is_in_host(model, type->loaded)))
-            call_back_through(model, receiver, type, instance.place);
+            call_back_through(model, instance.subject, type, instance.place);
     }
 }

@@ -70,14 +70,15 @@ static const char *spell_symbol(cvet_arena *arena, cvet_reference subject)
                        cvet_to_utf8(arena, subject.descriptor));
 }
 
-static cvet_cause *cause_of(cvet_causes *causes, const cvet_fault *fault)
+static cvet_cause *cause_by_key(cvet_model *model, cvet_causes *causes, cvet_rule rule,
+                                cvet_reference subject)
 {
     cvet_arena *arena = causes->arena;
     cvet_arena_mark mark = cvet_mark(arena);
-    cvet_reference subject = subject_of(fault);
     const char *symbol = spell_symbol(arena, subject);
-    const char *key =
-        cvet_format(arena, "%s %s", cvet_describe_rule(fault->resolution.rule)->id, symbol);
+    const char *key = cvet_format(arena, "%s %s", cvet_describe_rule(rule)->id, symbol);
+    if (!cvet_spend(model, strlen(key) * CVET_WORK_PER_BYTE))
+        return NULL;
     cvet_cause *cause = cvet_name_map_find(&causes->by_key, cvet_bytes_of(key));
     if (cause) {
         cvet_rewind(arena, mark);
@@ -93,19 +94,40 @@ static cvet_cause *cause_of(cvet_causes *causes, const cvet_fault *fault)
     return *slot = cause;
 }
 
-static void list_name(cvet_arena *arena, const char ***items, size_t *count, cvet_bytes name)
+/* A name can be long and have many sites, so it is spelled once for each place where it lies. */
+static cvet_cause *cause_of(cvet_model *model, cvet_causes *causes, cvet_name_map *by_address,
+                            const cvet_fault *fault)
 {
-    if (*count == MOST_NAMES_LISTED
-        || (!*items && !(*items = CVET_NEW(arena, const char *, MOST_NAMES_LISTED))))
-        return;
-    cvet_arena_mark mark = cvet_mark(arena);
-    const char *dotted = cvet_to_dotted(arena, name);
-    for (size_t i = 0; i < *count; i++)
-        if (strcmp((*items)[i], dotted) == 0) {
-            cvet_rewind(arena, mark);
+    cvet_reference subject = subject_of(fault);
+    const uintptr_t address[] = {fault->resolution.rule, (uintptr_t)subject.class_name.data,
+                                 (uintptr_t)subject.name.data, subject.name.size,
+                                 (uintptr_t)subject.descriptor.data};
+    cvet_bytes key = {(const uint8_t *)address, sizeof address};
+    cvet_cause *cause = cvet_name_map_find(by_address, key);
+    if (cause)
+        return cause;
+    key.data = cvet_copy(model->arena, address, 1, sizeof address);
+    void **slot = key.data ? cvet_name_map_insert(model->arena, by_address, key) : NULL;
+    return slot ? *slot = cause_by_key(model, causes, fault->resolution.rule, subject) : NULL;
+}
+
+static void list_name(cvet_arena *arena, cvet_name_list *list, cvet_bytes name)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].data == name.data || cvet_equal(list->items[i], name))
             return;
-        }
-    (*items)[(*count)++] = dotted;
+    if (list->count < MOST_NAMES_LISTED)
+        (void)CVET_APPEND(arena, list, name);
+}
+
+static cvet_strings spell_names(cvet_model *model, cvet_arena *arena, cvet_name_list list)
+{
+    const char **names = CVET_NEW(arena, const char *, list.count);
+    for (size_t i = 0; names && i < list.count; i++) {
+        cvet_spend(model, list.items[i].size * CVET_WORK_PER_BYTE);
+        names[i] = cvet_to_dotted(arena, list.items[i]);
+    }
+    return (cvet_strings){names, names ? list.count : 0};
 }
 
 /* Of equally bad sites, the first instruction says more than a class as a whole. */
@@ -116,12 +138,13 @@ static bool is_worse(const cvet_site *site, const cvet_site *other)
                                                && site->place.routine != CVET_WHOLE_CLASS;
 }
 
-void cvet_group_sites(const cvet_model *model, cvet_causes *causes)
+void cvet_group_sites(cvet_model *model, cvet_causes *causes)
 {
+    cvet_name_map by_address = {0};
     for (size_t i = 0; i < model->sites.count; i++) {
         const cvet_site *site = &model->sites.items[i];
         const cvet_fault *fault = site->fault;
-        cvet_cause *cause = cause_of(causes, fault);
+        cvet_cause *cause = cause_of(model, causes, &by_address, fault);
         if (!cause)
             return;
         cause->finding.site_count++;
@@ -131,12 +154,11 @@ void cvet_group_sites(const cvet_model *model, cvet_causes *causes)
             cause->finding.error = fault->resolution.error;
             cause->finding.excuse = site->excuse;
         }
-        list_name(causes->arena, &cause->users.items, &cause->users.count,
-                  site->place.in->loaded->info.name);
+        list_name(model->arena, &cause->users, site->place.in->loaded->info.name);
         const cvet_loaded_class *victim = fault->finding ? fault->actor : fault->resolution.named;
         if (victim && victim != culprit_of(fault)
             && (fault->resolution.missing || culprit_of(fault)))
-            list_name(causes->arena, &cause->folded.items, &cause->folded.count, victim->info.name);
+            list_name(model->arena, &cause->folded, victim->info.name);
     }
 }
 
@@ -182,6 +204,11 @@ static const char *explain(cvet_arena *arena, const cvet_fault *fault)
         return explain_provider(arena, fault);
     if (fault->pair[0])
         return explain_pair(arena, fault);
+    if (fault->is_of_lambda)
+        return cvet_format(
+            arena, "a lambda for %s has no code for the abstract method %s",
+            spell(arena, fault->actor),
+            cvet_spell_member(arena, r->member->name, r->member->descriptor, CVET_SIMPLE));
     if (finding)
         return cvet_format(arena, "%s cannot be linked%s%s: %s", spell(arena, culprit_of(fault)),
                            finding->method ? ", because of " : "",
@@ -276,14 +303,14 @@ void cvet_describe_causes(cvet_model *model, cvet_causes *causes)
     cvet_name_map coordinates = {0};
     trace_paths(model, causes);
     find_relocations(model, causes);
-    for (size_t i = 0; i < causes->list.count; i++) {
+    for (size_t i = 0; i < causes->list.count && !cvet_is_stopped(model); i++) {
         cvet_cause *cause = causes->list.items[i];
         cvet_link_finding *finding = &cause->finding;
         cvet_compare_copies(model, model->worker, causes->arena, &coordinates, cause);
         finding->message = explain(causes->arena, cause->site->fault);
         finding->copies = cause->copies.items;
         finding->copy_count = cause->copies.count;
-        finding->users = (cvet_strings){cause->users.items, cause->users.count};
-        finding->folded = (cvet_strings){cause->folded.items, cause->folded.count};
+        finding->users = spell_names(model, causes->arena, cause->users);
+        finding->folded = spell_names(model, causes->arena, cause->folded);
     }
 }

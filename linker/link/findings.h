@@ -4,11 +4,13 @@
 
 #include "linker/link/model.h"
 
+typedef CVET_VECTOR(cvet_bytes) cvet_name_list;
+
 typedef struct {
     const char *key; /* the same for the same cause in any model */
     cvet_link_finding finding;
-    const cvet_site *site; /* the worst, while its model lasts */
-    CVET_VECTOR(const char *) users, folded;
+    const cvet_site *site;        /* the worst, while its model lasts */
+    cvet_name_list users, folded; /* likewise */
     CVET_VECTOR(cvet_link_copy) copies;
     CVET_VECTOR(struct cvet_remedy) remedies;
 } cvet_cause;
@@ -27,7 +29,7 @@ typedef struct {
 } cvet_causes;
 
 /* Gives each finding its rule, error, excuse, symbol and counts. */
-void cvet_group_sites(const cvet_model *model, cvet_causes *causes);
+void cvet_group_sites(cvet_model *model, cvet_causes *causes);
 
 /* Gives each the rest, but for its severity and a fix that needs a trial. */
 void cvet_describe_causes(cvet_model *model, cvet_causes *causes);
@@ -39,7 +41,7 @@ void cvet_compare_copies(cvet_model *model, cvet_worker *worker, cvet_arena *are
                          cvet_name_map *coordinates, cvet_cause *cause);
 
 /* Tries the remedies, once the model that suggested them has ended. `cost` is the number of classes
- * that it had to resolve. */
+ * that it had to resolve, or their worth in work. */
 cvet_status cvet_find_fixes(cvet_deployment *deployment, cvet_strings main_classes, size_t cost,
                             const cvet_causes *causes);
 

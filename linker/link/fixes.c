@@ -25,9 +25,11 @@ static cvet_status run_trial(cvet_deployment *deployment, cvet_strings main_clas
     cvet_status status =
         cvet_vary(deployment, variant, &model.tree) ? cvet_analyse(&model) : CVET_NO_MEMORY;
     t->causes.arena = deployment->arena;
-    if (status == CVET_OK)
+    if (status == CVET_OK) {
         cvet_group_sites(&model, &t->causes);
-    t->is_harmless = !model.lacks_main;
+        status = model.arena->exhausted ? CVET_NO_MEMORY : model.status;
+    }
+    t->is_harmless = status == CVET_OK && !model.lacks_main;
     for (size_t i = 0; i < t->causes.list.count; i++) {
         const char *key = t->causes.list.items[i]->key;
         t->is_harmless &= !is_error_in(&t->causes, key) || is_error_in(before, key);
@@ -56,7 +58,7 @@ cvet_status cvet_find_fixes(cvet_deployment *deployment, cvet_strings main_class
                 status = run_trial(deployment, main_classes, &remedy->variant, causes, *slot);
             }
             if (status != CVET_OK)
-                return status;
+                return status == CVET_REFUSED ? CVET_OK : status;
             const trial *t = *slot;
             if (t && t->is_harmless && !is_error_in(&t->causes, cause->key))
                 cause->finding.fix = remedy->advice;

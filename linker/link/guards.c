@@ -79,6 +79,16 @@ static bool is_reference_access(const cvet_instruction *instruction, uint8_t gen
            || (instruction->opcode >= first_short && instruction->opcode < first_short + 4);
 }
 
+/* A compiler wraps whatever the accessor of a record pattern throws. */
+static bool throws_match_exception(const cvet_class *view, cvet_bytes code, uint32_t handler_pc)
+{
+    cvet_instruction at;
+    return cvet_decode_instruction(code, handler_pc, &at)
+           && cvet_decode_instruction(code, handler_pc + at.length, &at) && at.opcode == CVET_OP_new
+           && cvet_equal(cvet_class_name_at(view, (uint16_t)at.operand),
+                         CVET_LITERAL("java/lang/MatchException"));
+}
+
 /* Whether every path through the handler throws what it caught, as try-with-resources does. */
 static bool throws_again(cvet_bytes code, uint32_t handler_pc)
 {
@@ -116,6 +126,7 @@ bool cvet_list_guards(cvet_arena *arena, const cvet_class *view, const cvet_code
         cvet_error_set stops = caught_by(
             handler.catch_type ? cvet_class_name_at(view, handler.catch_type) : CVET_LITERAL(""));
         if (stops && !throws_again(code->bytes, handler.handler_pc)
+            && !throws_match_exception(view, code->bytes, handler.handler_pc)
             && !CVET_APPEND(arena, guards, (cvet_guard){handler.start_pc, handler.end_pc, stops}))
             return false;
     }

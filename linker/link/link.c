@@ -7,6 +7,10 @@
 
 #include <stdlib.h>
 
+enum {
+    WORK_PER_CLASS = 1 << 14
+};
+
 typedef struct {
     const cvet_link_options *options;
     const cvet_scan_observer *observer;
@@ -16,6 +20,7 @@ typedef struct {
     cvet_strings main_classes; /* with slashes */
     cvet_name_map baseline;
     CVET_VECTOR(cvet_link_finding) findings;
+    bool is_refused; /* something is past a limit, which no baseline can accept */
 } run;
 
 /* A JVM passes over an archive that it cannot read, which would explain much else. */
@@ -126,23 +131,41 @@ static bool check_entry_points(run *r, cvet_model *model)
     return true;
 }
 
+/* What was found before the limit is dropped, since it would pass for the whole answer. */
+static bool refuse(run *r, cvet_causes *causes)
+{
+    *causes = (cvet_causes){.arena = r->arena};
+    if (!r->is_refused)
+        (void)CVET_APPEND(r->arena, &r->findings,
+                          (cvet_link_finding){
+                              CVET_RULE_LIMIT_EXCEEDED, .symbol = "work", .package = "",
+                              .message = "the application was not judged: following its references "
+                                         "is past the limit on work, which --limit work=N raises",
+                              .site_count = 1});
+    r->is_refused = true;
+    return true;
+}
+
 static bool analyse(run *r, cvet_loader_tree tree, cvet_causes *causes)
 {
     cvet_model model = {&r->deployment, tree, .main_classes = r->main_classes};
     *causes = (cvet_causes){.arena = r->arena};
-    bool is_done = succeeds(r, cvet_analyse(&model)) && check_entry_points(r, &model);
-    if (is_done) {
+    cvet_status status = cvet_analyse(&model);
+    if (status == CVET_OK) {
         cvet_group_sites(&model, causes);
-        if (!r->arena->exhausted)
+        if (!r->arena->exhausted && !cvet_is_stopped(&model))
             cvet_describe_causes(&model, causes);
-        is_done = succeeds(r, model.arena->exhausted ? CVET_NO_MEMORY : model.status);
+        status = model.arena->exhausted ? CVET_NO_MEMORY : model.status;
     }
+    bool is_done = (status == CVET_REFUSED ? refuse(r, causes) : succeeds(r, status))
+                   && check_entry_points(r, &model);
     cvet_link_report *report = r->report;
     if (model.inputs.count >= report->class_count) {
         report->class_count = model.inputs.count;
         report->reflective_calls = model.reflective_calls;
     }
-    size_t cost = model.used.count + model.inputs.count / 16;
+    size_t cost =
+        model.used.count + model.inputs.count / 16 + (size_t)(model.work / WORK_PER_CLASS);
     cvet_end_model(&model);
     return is_done && succeeds(r, cvet_find_fixes(&r->deployment, r->main_classes, cost, causes));
 }
@@ -215,7 +238,9 @@ static void conclude(run *r)
     for (size_t i = 0; i < r->findings.count; i++) {
         cvet_link_finding *finding = &r->findings.items[i];
         bool is_error = !finding->excuse || r->deployment.options->strict;
-        bool is_known = is_error && r->baseline.count > 0
+        bool is_refusal = finding->rule == CVET_RULE_LIMIT_EXCEEDED;
+        r->is_refused |= is_refusal;
+        bool is_known = is_error && !is_refusal && r->baseline.count > 0
                         && cvet_name_map_find(
                             &r->baseline, cvet_bytes_of(cvet_baseline_entry(r->arena, finding)));
         finding->severity = is_known   ? CVET_SEVERITY_NOTE
@@ -275,5 +300,7 @@ cvet_status cvet_check_links(const cvet_scan_options *scan, const cvet_link_opti
     if (!is_done || !succeeds(&r, CVET_OK))
         *report = (cvet_link_report){0};
     cvet_status status = cvet_deployment_end(&r.deployment);
-    return status > CVET_INVALID ? status : report->error_count > 0 ? CVET_INVALID : CVET_OK;
+    if (status > CVET_INVALID)
+        return status;
+    return r.is_refused ? CVET_REFUSED : report->error_count > 0 ? CVET_INVALID : CVET_OK;
 }

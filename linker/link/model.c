@@ -1,7 +1,5 @@
 #include "linker/link/model.h"
 
-#include "loader/resolve_lookup.h"
-
 bool cvet_holds(cvet_model *model, cvet_status status)
 {
     cvet_status none = CVET_OK;
@@ -72,6 +70,7 @@ cvet_link_class_list cvet_list_supertypes(cvet_model *model, cvet_worker *worker
             break;
     }
     cvet_holds(model, arena->exhausted || walk.arena->exhausted ? CVET_NO_MEMORY : CVET_OK);
+    cvet_spend(model, walk.steps * CVET_WORK_PER_STEP);
     return list;
 }
 
@@ -97,12 +96,13 @@ cvet_status cvet_analyse(cvet_model *model)
     model->heap = cvet_heap_create(allocator, 0);
     if (!model->worker || !model->arena || !model->scratch || !model->heap)
         return CVET_NO_MEMORY;
+    model->most_work = cvet_work_allowed(model->deployment);
     model->is_self_contained = model->main_classes.count == 0 && !has_libraries(model);
     void (*const stages[])(cvet_model *) = {cvet_resolve_inputs, cvet_reach, cvet_check_casts,
                                             cvet_check_sealing, cvet_collect_sites};
     for (size_t i = 0; i < CVET_COUNT_OF(stages) && !cvet_is_stopped(model); i++)
         stages[i](model);
-    return model->status == CVET_OK && cvet_is_stopped(model) ? CVET_NO_MEMORY : model->status;
+    return model->arena->exhausted || model->scratch->exhausted ? CVET_NO_MEMORY : model->status;
 }
 
 void cvet_end_model(cvet_model *model)

@@ -6,6 +6,7 @@
 
 #include "classvet/link.h"
 #include "linker/link/summary.h"
+#include "loader/resolve_lookup.h"
 #include "loader/scan/deployment.h"
 
 typedef struct cvet_link_class cvet_link_class;
@@ -18,6 +19,7 @@ typedef struct cvet_fault {
     cvet_loaded_class *pair[2];     /* twins, or two classes of a sealed package */
     const cvet_finding *finding;    /* for a class that fails verification */
     const cvet_resource *listing;   /* for a service provider: the file that names it */
+    bool is_of_lambda;              /* the actor is the interface of a lambda */
     const struct cvet_fault *next;  /* of a class as a whole */
 } cvet_fault;
 
@@ -57,6 +59,21 @@ typedef struct {
     cvet_error_set open;
 } cvet_progress_mark;
 
+typedef struct {
+    cvet_position place;
+    cvet_link_class *subject;
+    cvet_link_class *other;
+    uint32_t number;
+} cvet_deferred;
+
+typedef CVET_VECTOR(cvet_deferred) cvet_deferred_list;
+
+/* What a walk through a class and its supertypes meets. */
+typedef struct {
+    unsigned steps : 31; /* 0 until it is known */
+    unsigned has_abstract_type : 1;
+} cvet_ancestry;
+
 struct cvet_link_class {
     cvet_loaded_class *loaded;
     const cvet_summary *summary;
@@ -67,7 +84,10 @@ struct cvet_link_class {
     const cvet_fault *own_faults;
     cvet_progress_mark *marks; /* by routine, then the class as a whole; or NULL */
     CVET_VECTOR(cvet_link_class *) instances;
-    CVET_VECTOR(uint32_t) calls; /* steps */
+    CVET_VECTOR(uint32_t) calls;        /* steps */
+    cvet_deferred_list guarded_lambdas; /* to enter again when `call_open` grows */
+    cvet_bytes lambda_method;           /* the name of the method that its lambdas have, if known */
+    _Atomic(cvet_ancestry) ancestry;
     cvet_position first_use;
     cvet_error_set instance_open, call_open;
     atomic_bool is_input;
@@ -87,15 +107,6 @@ typedef struct {
 typedef CVET_VECTOR(cvet_link_class *) cvet_link_class_list;
 
 typedef struct {
-    cvet_position place;
-    cvet_link_class *subject;
-    cvet_link_class *other;
-    uint32_t number;
-} cvet_deferred;
-
-typedef CVET_VECTOR(cvet_deferred) cvet_deferred_list;
-
-typedef struct {
     cvet_deployment *deployment;
     cvet_loader_tree tree;
     cvet_strings main_classes; /* with slashes; none: every method of the inputs */
@@ -104,7 +115,9 @@ typedef struct {
     cvet_worker *worker; /* the calling thread's */
     cvet_arena *arena, *scratch;
     cvet_heap *heap;
-    _Atomic(cvet_status) status; /* the first failure */
+    _Atomic(cvet_status) status; /* the first failure; CVET_REFUSED past `most_work` */
+    _Atomic(uint64_t) work;
+    uint64_t most_work;
     _Atomic(cvet_link_class *) created;
 
     cvet_link_class_list inputs, visited, used;
@@ -152,6 +165,26 @@ static inline bool cvet_is_in_host(const cvet_model *model, const cvet_loaded_cl
     return model->tree.host && loaded->loader == &model->tree.host->base;
 }
 
+static inline bool cvet_is_abstract(const cvet_loaded_class *loaded)
+{
+    return loaded->info.access_flags & (CVET_ACC_ABSTRACT | CVET_ACC_INTERFACE);
+}
+
+/* work.c */
+
+enum {
+    CVET_WORK_PER_STEP = 4, /* through supertypes or members */
+    CVET_WORK_PER_BYTE = 8, /* that is kept */
+};
+
+uint64_t cvet_work_allowed(const cvet_deployment *deployment);
+
+/* False, and the model is stopped, past the limit. */
+bool cvet_spend(cvet_model *model, uint64_t units);
+bool cvet_spend_on_lookups(cvet_model *model, cvet_worker *worker, cvet_link_class *start,
+                           size_t count);
+cvet_ancestry cvet_ancestry_of(cvet_model *model, cvet_worker *worker, cvet_link_class *subject);
+
 /* targets.c: each class is the business of one thread at a time. */
 
 /* Links the class, and makes room for its targets. */
@@ -160,6 +193,9 @@ CVET_MUST_USE bool cvet_prepare_class(cvet_model *model, cvet_worker *worker,
 void cvet_resolve_target(cvet_model *model, cvet_worker *worker, cvet_link_class *subject,
                          uint32_t reference);
 void cvet_resolve_inputs(cvet_model *model);
+
+/* Whether every call selects a method of its instances. */
+bool cvet_is_complete(cvet_model *model, cvet_worker *worker, cvet_link_class *subject);
 
 /* Appends to `misfits`, if set, each class that the verifier let pass for an interface that it does
  * not implement. Gives whether there is one. */
@@ -186,6 +222,21 @@ void cvet_call_virtual(cvet_model *model, const cvet_target *target, uint8_t opc
 void cvet_dispatch_call(cvet_model *model, uint32_t step);
 void cvet_call_back(cvet_model *model, cvet_deferred instance);
 void cvet_add_instance(cvet_model *model, cvet_link_class *type, cvet_link_class *instance);
+
+/* lambdas.c */
+
+/* `use` is the creator's use of the interface, as the result of a call site. */
+void cvet_create_lambda(cvet_model *model, cvet_link_class *interface, const cvet_summary *creator,
+                        uint32_t use, cvet_position from);
+void cvet_create_lambdas_of(cvet_model *model, const cvet_link_class *subject);
+void cvet_enter_lambda(cvet_model *model, cvet_deferred lambda);
+
+/* Notes that a method of the type is called with these errors open. */
+void cvet_open_calls(cvet_model *model, cvet_link_class *type, cvet_error_set open);
+
+/* Whether the selection fails on an instance of the receiver or, for an interface, on a lambda. */
+bool cvet_fails_on(cvet_model *model, cvet_worker *worker, const cvet_link_class *receiver,
+                   const cvet_resolution *selection);
 
 /* services.c */
 

@@ -19,12 +19,13 @@ static stop stop_at(const cvet_link_class *subject, uint32_t routine, uint16_t p
         pc};
 }
 
-static cvet_link_frame frame_of(cvet_worker *worker, cvet_arena *arena, stop at)
+static cvet_link_frame frame_of(cvet_model *model, cvet_worker *worker, cvet_arena *arena, stop at)
 {
     const cvet_loaded_class *loaded = at.in->loaded;
     cvet_link_frame frame = {cvet_to_dotted(arena, loaded->info.name),
                              .source = cvet_spell_source(arena, loaded), .line = -1};
-    if (at.method == CVET_WHOLE_CLASS)
+    if (!cvet_spend(model, loaded->info.name.size * CVET_WORK_PER_BYTE)
+        || at.method == CVET_WHOLE_CLASS)
         return frame;
     const cvet_member_table *table = loaded->outline->members;
     const cvet_declared_member *method = &table->items[table->field_count + at.method];
@@ -44,11 +45,15 @@ static cvet_link_frame frame_of(cvet_worker *worker, cvet_arena *arena, stop at)
     if (file && file->body.size == 2)
         frame.source_file =
             cvet_to_utf8(arena, cvet_utf8_at(parsed.view, cvet_u2(file->body.data)));
+    size_t kept = strlen(frame.method) + (frame.source_file ? strlen(frame.source_file) : 0);
+    cvet_spend(model, parsed.view->bytes.size + kept * CVET_WORK_PER_BYTE);
     return frame;
 }
 
 void cvet_trace_path(cvet_model *model, cvet_worker *worker, cvet_arena *arena, cvet_cause *cause)
 {
+    if (model->status != CVET_OK)
+        return;
     cvet_position place = cause->site->place;
     CVET_VECTOR(stop) stops = {0};
     cvet_arena_reset(worker->linking);
@@ -65,14 +70,15 @@ void cvet_trace_path(cvet_model *model, cvet_worker *worker, cvet_arena *arena, 
         else if (caller->routine != CVET_WHOLE_CLASS)
             has_memory = CVET_APPEND(worker->linking, &stops, next);
     }
+    cvet_spend(model, stops.count * CVET_WORK_PER_STEP);
     cvet_link_finding *finding = &cause->finding;
     size_t length = stops.count < LONGEST_PATH ? stops.count : LONGEST_PATH;
     cvet_link_frame *path = CVET_NEW(arena, cvet_link_frame, length);
     arena->exhausted |= !has_memory;
     finding->frames_left_out = stops.count - length;
     for (size_t i = 0; path && i < length; i++)
-        path[i] =
-            frame_of(worker, arena, stops.items[i < length / 2 ? i : i + finding->frames_left_out]);
+        path[i] = frame_of(model, worker, arena,
+                           stops.items[i < length / 2 ? i : i + finding->frames_left_out]);
     finding->path = path;
     finding->path_length = length;
 }

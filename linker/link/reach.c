@@ -2,7 +2,6 @@
  * only when a path opens it to another kind of error. The steps are both the queue and the record
  * from which call paths are read. */
 #include "linker/link/model.h"
-#include "loader/resolve_lookup.h"
 #include "parser/names.h"
 
 enum {
@@ -137,9 +136,10 @@ static void follow_class(cvet_model *model, cvet_link_class *named,
 {
     uint8_t opcode = reference->dimensions ? CVET_OP_nop : reference->opcode;
     cvet_deferred deferred = {from, named, .number = use};
-    if (opcode == CVET_OP_new
-        || (opcode == CVET_OP_invokedynamic && cvet_is_interface(named->loaded))) {
+    if (opcode == CVET_OP_new) {
         cvet_instantiate(model, named, from);
+    } else if (opcode == CVET_OP_invokedynamic && cvet_is_interface(named->loaded)) {
+        cvet_create_lambda(model, named, from.in->summary, use, from);
     } else if (opcode == CVET_OP_ldc && from.open & ~named->service_open) {
         named->service_open |= from.open;
         (void)CVET_APPEND(model->arena, &model->services, deferred);
@@ -165,7 +165,8 @@ static void visit_routine(cvet_model *model, cvet_position here)
     const cvet_summary *summary = subject->summary;
     const cvet_routine *routine = &summary->routines[here.routine];
     cvet_link_class *yielded = NULL;
-    for (uint32_t i = routine->first_use; i < routine[1].first_use; i++) {
+    for (uint32_t i = routine->first_use; i < routine[1].first_use && !cvet_is_stopped(model);
+         i++) {
         cvet_use use = summary->uses[i];
         const cvet_link_reference *reference = &summary->references[use.reference];
         const cvet_target *target = &subject->targets[use.reference];
@@ -189,9 +190,10 @@ static void visit_routine(cvet_model *model, cvet_position here)
     }
 }
 
-static bool has_default_method(const cvet_loaded_class *interface)
+static bool has_default_method(cvet_model *model, const cvet_loaded_class *interface)
 {
     const cvet_member_table *table = interface->outline->members;
+    cvet_spend(model, table->count);
     for (size_t i = table->field_count; i < table->count; i++)
         if (!(table->items[i].access_flags & (CVET_ACC_ABSTRACT | CVET_ACC_STATIC))
             && !cvet_is_initializer_name(table->items[i].name))
@@ -235,7 +237,7 @@ static void initialise(cvet_model *model, cvet_position here)
     cvet_link_class_list types = cvet_list_supertypes(model, model->worker, model->scratch, loaded);
     for (size_t i = 1; i < types.count && !cvet_is_interface(loaded); i++)
         if (!cvet_is_interface(types.items[i]->loaded)
-            || has_default_method(types.items[i]->loaded))
+            || has_default_method(model, types.items[i]->loaded))
             cvet_enter(model, types.items[i], CVET_WHOLE_CLASS, here);
     cvet_declared_member sought = cvet_member_named(CVET_LITERAL("<clinit>"), CVET_LITERAL("()V"));
     cvet_resolution found = {0};
@@ -280,7 +282,7 @@ static bool drain(cvet_model *model, cvet_deferred_list *list,
                   void (*take)(cvet_model *, cvet_deferred))
 {
     size_t count = 0;
-    for (; count < list->count; count++)
+    for (; count < list->count && !cvet_is_stopped(model); count++)
         take(model, list->items[count]);
     list->count = 0;
     return count > 0;
@@ -325,6 +327,8 @@ static void enter_inputs(cvet_model *model)
         if (cvet_can_run(subject->loaded)
             && !(subject->loaded->info.access_flags & CVET_ACC_ABSTRACT))
             cvet_instantiate(model, subject, (cvet_position){.open = CVET_ALL_ERRORS});
+        if (model->is_self_contained && cvet_can_run(subject->loaded))
+            cvet_create_lambdas_of(model, subject);
     }
     if (model->is_self_contained)
         drain(model, &model->misfits, add_misfit);
@@ -368,15 +372,6 @@ static void enter_main(cvet_model *model, cvet_bytes name)
         cvet_instantiate(model, subject, start);
 }
 
-/* A lambda runs where its interface is called. If the application calls that only under a handler,
- * it is given the benefit of the doubt. */
-static void enter_lambda(cvet_model *model, cvet_deferred lambda)
-{
-    if (lambda.other && lambda.other->call_open)
-        lambda.place.open &= lambda.other->call_open;
-    cvet_enter(model, lambda.subject, lambda.number, lambda.place);
-}
-
 void cvet_reach(cvet_model *model)
 {
     cvet_add_step(model, (cvet_step){0}, (cvet_position){0});
@@ -390,7 +385,7 @@ void cvet_reach(cvet_model *model)
             if (model->steps.items[next].gained)
                 take_step(model, next);
     } while (!cvet_is_stopped(model)
-             && (drain(model, &model->lambdas, enter_lambda)
+             && (drain(model, &model->lambdas, cvet_enter_lambda)
                  || drain(model, &model->callbacks, cvet_call_back)
                  || (model->loads_services && drain(model, &model->services, cvet_load_service))
                  || drain(model, &model->misfits, add_misfit)));

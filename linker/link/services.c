@@ -1,7 +1,6 @@
 /* The providers that ServiceLoader would create for a class whose literal is reachable. */
 #include "linker/link/model.h"
 #include "loader/layout/text.h"
-#include "loader/resolve_lookup.h"
 
 static bool calls_service_loader(cvet_position place)
 {
@@ -31,7 +30,7 @@ static cvet_status examine(cvet_model *model, const cvet_loaded_class *service, 
             cvet_model_load(model, model->worker, r->named->loader, service->info.name);
     }
     if (!r->named || !r->member || !(r->member->access_flags & CVET_ACC_PUBLIC)
-        || r->named->info.access_flags & CVET_ACC_ABSTRACT)
+        || !(r->named->info.access_flags & CVET_ACC_PUBLIC) || cvet_is_abstract(r->named))
         cvet_fail_resolution(r, CVET_RULE_BAD_PROVIDER);
     return status;
 }

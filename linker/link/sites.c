@@ -29,10 +29,11 @@ static bool is_caught(const cvet_site *site)
     return !(site->place.open & cvet_error_bit(site->fault->resolution.error));
 }
 
-static bool is_probed(const cvet_model *model, const cvet_symbol *missing)
+static bool is_probed(cvet_model *model, const cvet_symbol *missing)
 {
     cvet_bytes package = cvet_package_of(cvet_symbol_text(missing));
-    while (package.size > 0 && !cvet_name_map_find(&model->probed_packages, package))
+    while (package.size > 0 && cvet_spend(model, package.size / 32)
+           && !cvet_name_map_find(&model->probed_packages, package))
         package = cvet_package_of(package);
     return package.size > 0;
 }
@@ -100,6 +101,6 @@ void cvet_collect_sites(cvet_model *model)
         if (slot)
             *slot = missing;
     }
-    for (size_t i = 0; i < model->sites.count; i++)
+    for (size_t i = 0; i < model->sites.count && !cvet_is_stopped(model); i++)
         model->sites.items[i].excuse = excuse_of(model, &model->sites.items[i]);
 }

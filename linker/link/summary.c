@@ -14,7 +14,7 @@ enum {
 
 /* What is known of a constant so far. */
 typedef struct {
-    cvet_symbol *symbol;
+    cvet_symbol *symbol;     /* the class that a Utf8 names */
     uint32_t text_end;       /* where a Utf8's copy ends, or 0 */
     uint32_t reference : 24; /* the latest for it, plus one */
     uint32_t opcode : 8;
@@ -33,6 +33,7 @@ typedef struct {
     cvet_routine *routines;
     size_t routine_count, text_size;
     uint64_t work, most_work;
+    bool is_full; /* of references */
 
     uint16_t method;
     cvet_use site;
@@ -49,8 +50,8 @@ static cvet_symbol *intern(draft *d, cvet_bytes name)
 
 static uint32_t add_reference(draft *d, cvet_link_reference reference)
 {
-    return d->references.count + 1 < NO_REFERENCE
-                   && CVET_APPEND(d->arena, &d->references, reference)
+    d->is_full |= d->references.count + 1 >= NO_REFERENCE;
+    return !d->is_full && CVET_APPEND(d->arena, &d->references, reference)
                ? (uint32_t)d->references.count - 1
                : NO_REFERENCE;
 }
@@ -77,9 +78,10 @@ static void name_owner(draft *d, uint16_t class_index, cvet_link_reference *refe
     cvet_field_type type = {.letter = 'L', .class_name = name};
     if (name.data[0] == '[' && cvet_take_type(&name, &type))
         reference->dimensions = (uint8_t)type.dimensions;
-    if (type.letter == 'L' && !d->notes[class_index].symbol)
-        d->notes[class_index].symbol = intern(d, type.class_name);
-    reference->owner = d->notes[class_index].symbol;
+    constant_note *note = &d->notes[cvet_entry(d->view, class_index)->first];
+    if (type.letter == 'L' && !note->symbol)
+        note->symbol = intern(d, type.class_name);
+    reference->owner = note->symbol;
 }
 
 static bool is_plainly_sound(const cvet_link_reference *reference, unsigned flags)
@@ -169,7 +171,7 @@ static uint32_t refer(draft *d, uint16_t index, uint8_t opcode)
     return added;
 }
 
-/* Linking a call site or method type loads the classes in its descriptor. */
+/* Linking a call site, method type or method handle loads the classes in its descriptor. */
 static void use_descriptor(draft *d, uint16_t index, uint8_t opcode_of_result)
 {
     cvet_bytes rest = cvet_text(d->view, index);
@@ -204,6 +206,7 @@ static void use_handle(draft *d, cvet_constant handle)
     if (handle.first == HANDLE_OF_CONSTRUCTOR)
         add_use(d, refer(d, cvet_entry(d->view, handle.second)->first, CVET_OP_new));
     add_use(d, refer(d, handle.second, opcodes[handle.first]));
+    use_descriptor(d, cvet_name_and_type(d->view, handle.second)->second, CVET_OP_nop);
 }
 
 static void use_bootstrap(draft *d, uint16_t index)
@@ -216,8 +219,10 @@ static void use_bootstrap(draft *d, uint16_t index)
         routine->pc = d->site.pc;
     }
     routine->guard &= d->site.guard;
-    add_use(d, add_reference(
-                   d, (cvet_link_reference){.name_at = number, .kind = CVET_REFERS_TO_BOOTSTRAP}));
+    cvet_link_reference site = {.name_at = number, .kind = CVET_REFERS_TO_BOOTSTRAP};
+    site.descriptor_at =
+        keep_text(d, cvet_name_and_type(d->view, index)->first, &site.descriptor_size);
+    add_use(d, add_reference(d, site));
 }
 
 /* The code may not have been verified, so an instruction can name any constant. */
@@ -227,6 +232,8 @@ static void use_constant(draft *d, uint16_t index, uint8_t opcode)
     bool is_field = opcode >= CVET_OP_getstatic && opcode <= CVET_OP_putfield;
     bool is_call = opcode >= CVET_OP_invokevirtual && opcode <= CVET_OP_invokeinterface;
     size_t earlier = d->uses.count;
+    if (opcode == CVET_OP_invokedynamic && tag != CVET_TAG_InvokeDynamic)
+        return;
     if (is_field  ? tag == CVET_TAG_Fieldref
         : is_call ? tag == CVET_TAG_Methodref || tag == CVET_TAG_InterfaceMethodref
                   : tag == CVET_TAG_Class || tag == CVET_TAG_String)
@@ -296,7 +303,7 @@ static bool summarise_routines(draft *d)
     if (!d->routines || !d->notes || !CVET_RESERVE(d->arena, &d->uses, d->view->pool_count)
         || !CVET_RESERVE(d->arena, &d->references, d->view->pool_count))
         return false;
-    d->notes[d->view->this_class].symbol = d->outline->name;
+    d->notes[cvet_entry(d->view, d->view->this_class)->first].symbol = d->outline->name;
     for (size_t i = 0; i <= d->routine_count; i++)
         d->routines[i] = (cvet_routine){.method = (uint16_t)(i < methods.count ? i : 0),
                                         .guard = i < methods.count ? 0 : CVET_ALL_ERRORS};
@@ -322,7 +329,7 @@ static bool keep(const draft *d)
     if (!summary)
         return false;
     uint8_t *next = (uint8_t *)(summary + 1);
-    *summary = (cvet_summary){.is_refused = d->work > d->most_work};
+    *summary = (cvet_summary){.is_refused = d->is_full || d->work > d->most_work};
     d->outline->summary = summary;
     if (!d->routines || d->view->methods.count == 0)
         return true;

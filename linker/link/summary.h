@@ -8,7 +8,7 @@
 
 enum {
     CVET_REFERS_TO_OWN_MEMBER = CVET_TAG_Package + 1, /* `name_at` is its index */
-    CVET_REFERS_TO_BOOTSTRAP,                         /* `name_at` is its routine */
+    CVET_REFERS_TO_BOOTSTRAP, /* `name_at` is its routine; the descriptor is the site's name */
 };
 
 /* A constant, as one kind of instruction uses it. */
@@ -18,7 +18,7 @@ typedef struct {
     uint16_t name_size, descriptor_size;
     /* The constant's tag, or one of the above. A String spells the name of `owner`. */
     uint8_t kind;
-    uint8_t opcode; /* invokedynamic for the class that a call site yields */
+    uint8_t opcode; /* invokedynamic for the class that a call site yields, before its bootstrap */
     uint8_t dimensions;
     bool is_in_initializer;
 } cvet_link_reference;

@@ -1,7 +1,6 @@
 /* Resolving each class's references once, and finding its own faults. */
 #include "linker/link/model.h"
 #include "loader/link.h"
-#include "loader/resolve_lookup.h"
 
 enum {
     ENTRIES_PER_TASK = 64
@@ -100,8 +99,14 @@ void cvet_resolve_target(cvet_model *model, cvet_worker *worker, cvet_link_class
     cvet_resolution *r = &fault.resolution;
     if (!cvet_holds(model, resolve(worker, from, used, fault.reference, r)))
         return;
-    if (!r->error && r->named && !(r->dimensions && r->member))
-        target->named = r->named == from ? subject : cvet_link_class_of(model, r->named);
+    bool has_looked_up = fault.reference.name.size > 0 && r->named && cvet_can_run(r->named);
+    cvet_link_class *named = r->named == from ? subject
+                             : r->named       ? cvet_link_class_of(model, r->named)
+                                              : NULL;
+    if (named && has_looked_up && r->holder != r->named)
+        cvet_spend_on_lookups(model, worker, named, 1);
+    if (!r->error && !(r->dimensions && r->member))
+        target->named = named;
     if (target->named && r->holder && r->member) {
         target->holder =
             r->holder == r->named ? target->named : cvet_link_class_of(model, r->holder);
@@ -124,7 +129,7 @@ bool cvet_find_misfits(cvet_model *model, cvet_worker *worker, cvet_link_class *
 {
     const cvet_outline *outline = subject->loaded->outline;
     bool has_any = false;
-    for (size_t i = 0; i < outline->assumption_count; i++) {
+    for (size_t i = 0; i < outline->assumption_count && model->status == CVET_OK; i++) {
         cvet_class_assumption assumed = outline->assumptions[i];
         cvet_loader *loader = subject->loaded->loader;
         cvet_loaded_class *to = assumed.from ? cvet_load(loader, worker, assumed.to) : NULL;
@@ -133,46 +138,54 @@ bool cvet_find_misfits(cvet_model *model, cvet_worker *worker, cvet_link_class *
         cvet_loaded_class *from = cvet_load(loader, worker, assumed.from);
         bool fits = true;
         /* Compilers merge unrelated classes to Object or an abstract class, and rely on this. */
-        if (from && from->info.superclass && cvet_can_run(from)
-            && !(from->info.access_flags & (CVET_ACC_ABSTRACT | CVET_ACC_INTERFACE)))
+        cvet_link_class *given =
+            from && from->info.superclass && cvet_can_run(from) && !cvet_is_abstract(from)
+                ? cvet_link_class_of(model, from)
+                : NULL;
+        if (given && cvet_spend_on_lookups(model, worker, given, 1))
             cvet_holds(model, cvet_is_subtype(worker, from, to, &fits));
         has_any |= !fits;
         if (!fits && misfits)
-            (void)CVET_APPEND(model->arena, misfits,
-                              (cvet_deferred){.subject = cvet_link_class_of(model, from),
-                                              .other = cvet_link_class_of(model, to)});
+            (void)CVET_APPEND(
+                model->arena, misfits,
+                (cvet_deferred){.subject = given, .other = cvet_link_class_of(model, to)});
     }
     return has_any;
 }
 
-static bool selects_all_of(cvet_model *model, cvet_worker *worker, cvet_loaded_class *receiver,
+static bool selects_all_of(cvet_model *model, cvet_worker *worker, cvet_link_class *receiver,
                            cvet_loaded_class *type)
 {
     const cvet_member_table *table = type->outline->members;
     bool is_interface = cvet_is_interface(type);
+    if (!cvet_spend_on_lookups(model, worker, receiver, table->count - table->field_count))
+        return false;
     for (size_t i = table->field_count; i < table->count; i++) {
         const cvet_declared_member *method = &table->items[i];
         if (is_interface ? method->access_flags & (CVET_ACC_STATIC | CVET_ACC_PRIVATE)
                          : !(method->access_flags & CVET_ACC_ABSTRACT))
             continue;
         cvet_resolution r = {.named = type, .holder = type, .member = method};
-        if (!cvet_holds(model, cvet_select_method(worker, receiver, CVET_OP_invokevirtual, &r))
-            || r.error || (is_interface && !(r.member->access_flags & CVET_ACC_PUBLIC)))
+        if (!cvet_holds(model,
+                        cvet_select_method(worker, receiver->loaded, CVET_OP_invokevirtual, &r))
+            || cvet_fails_on(model, worker, receiver, &r)
+            || (is_interface && !(r.member->access_flags & CVET_ACC_PUBLIC)))
             return false;
     }
     return true;
 }
 
-static bool is_complete(cvet_model *model, cvet_worker *worker, cvet_loaded_class *loaded)
+bool cvet_is_complete(cvet_model *model, cvet_worker *worker, cvet_link_class *subject)
 {
-    if (loaded->info.access_flags & (CVET_ACC_ABSTRACT | CVET_ACC_INTERFACE))
+    cvet_loaded_class *loaded = subject->loaded;
+    if ((cvet_is_abstract(loaded) && !subject->lambda_method.size)
+        || !cvet_ancestry_of(model, worker, subject).has_abstract_type)
         return true;
     cvet_arena_reset(worker->linking);
     cvet_link_class_list types = cvet_list_supertypes(model, worker, worker->linking, loaded);
     for (size_t i = 0; i < types.count; i++) {
         cvet_loaded_class *type = types.items[i]->loaded;
-        if (type->info.access_flags & (CVET_ACC_ABSTRACT | CVET_ACC_INTERFACE)
-            && !selects_all_of(model, worker, loaded, type))
+        if (cvet_is_abstract(type) && !selects_all_of(model, worker, subject, type))
             return false;
     }
     return true;
@@ -203,9 +216,9 @@ static void resolve_input(cvet_model *model, cvet_worker *worker, cvet_link_clas
     if ((model->is_trial && !subject->is_entry) || !cvet_prepare_class(model, worker, subject)
         || !cvet_can_run(subject->loaded))
         return;
-    for (uint32_t i = 0; i < subject->summary->reference_count; i++)
+    for (uint32_t i = 0; i < subject->summary->reference_count && model->status == CVET_OK; i++)
         cvet_resolve_target(model, worker, subject, i);
-    subject->is_complete = model->is_self_contained && is_complete(model, worker, subject->loaded);
+    subject->is_complete = model->is_self_contained && cvet_is_complete(model, worker, subject);
     subject->has_misfit = subject->is_entry && cvet_find_misfits(model, worker, subject, NULL);
 }
 
@@ -216,7 +229,8 @@ static bool resolve_batch(void *context, cvet_worker *worker, unsigned thread, s
     const cvet_layout *layout = model->deployment->layout;
     for (size_t i = batch * ENTRIES_PER_TASK;
          i < layout->entry_count && i / ENTRIES_PER_TASK == batch; i++)
-        if ((model->inputs.items[i] = claim(model, worker, &layout->entries[i])))
+        if ((model->inputs.items[i] = claim(model, worker, &layout->entries[i]))
+            && model->status == CVET_OK)
             resolve_input(model, worker, model->inputs.items[i]);
     return model->status != CVET_NO_MEMORY;
 }

@@ -2,7 +2,6 @@
  * name, and sealed packages. */
 #include "linker/link/model.h"
 #include "loader/layout/jar_facts.h"
-#include "loader/resolve_lookup.h"
 
 bool cvet_find_twins(cvet_model *model, cvet_worker *worker, const cvet_loaded_class *a,
                      const cvet_loaded_class *b, cvet_bytes descriptor, cvet_loaded_class *twins[2])
@@ -29,6 +28,8 @@ static void check_overrides_of(cvet_model *model, cvet_worker *worker, cvet_link
                                cvet_loaded_class *supertype)
 {
     const cvet_member_table *table = supertype->outline->members;
+    if (!cvet_spend_on_lookups(model, worker, subject, table->count - table->field_count))
+        return;
     for (size_t i = table->field_count; i < table->count; i++) {
         const cvet_declared_member *method = &table->items[i];
         cvet_fault fault = {.reference = {supertype->info.name, method->name, method->descriptor},
