@@ -4,6 +4,7 @@
 
 #include "loader/platform/platform.h"
 #include "parser/bytes.h"
+#include "tests/support/descriptors.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -15,10 +16,12 @@
 
 static cvet_report report;
 static cvet_reading reading;
+static int descriptors_before;
 
 static inline int begin_reading(void **state)
 {
     (void)state;
+    descriptors_before = cvet_count_descriptors();
     report = (cvet_report){.arena = cvet_arena_create(NULL)};
     reading = (cvet_reading){.report = &report};
     return report.arena ? 0 : -1;
@@ -29,6 +32,7 @@ static inline int end_reading(void **state)
     (void)state;
     cvet_reading_end(&reading);
     cvet_arena_destroy(report.arena);
+    assert_int_equal(cvet_count_descriptors(), descriptors_before);
     return 0;
 }
 

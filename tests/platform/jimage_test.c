@@ -105,6 +105,24 @@ static void each_limit_refuses(void **state)
     }
 }
 
+static void an_image_on_disk_is_closed_whether_or_not_it_opens(void **state)
+{
+    (void)state;
+    static const cvet_limits tight = {.archive_entries = 3};
+    cvet_file file;
+    cvet_source *image;
+    assert_int_equal(cvet_file_open(IMAGE_CORPUS "/little-zip.jimage", &reading, &file), CVET_OK);
+    cvet_file cut = cvet_file_window(&file, 0, 40);
+    assert_int_equal(cvet_jimage_open(report.arena, &cut, "image", NULL, &reading, &image),
+                     CVET_INVALID);
+    assert_int_equal(cvet_jimage_open(report.arena, &file, "image", &tight, &reading, &image),
+                     CVET_REFUSED);
+    assert_int_equal(cvet_jimage_open(report.arena, &file, "image", NULL, &reading, &image),
+                     CVET_OK);
+    image->kind->close(image);
+    cvet_file_close(&file);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -112,6 +130,7 @@ int main(void)
         TEST(every_compression_gives_the_same_class),
         TEST(a_cut_image_is_invalid),
         TEST(each_limit_refuses),
+        TEST(an_image_on_disk_is_closed_whether_or_not_it_opens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

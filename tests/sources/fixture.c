@@ -1,5 +1,7 @@
 #include "tests/sources/fixture.h"
 
+#include "tests/support/descriptors.h"
+
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,10 +14,12 @@ enum {
 };
 
 test_fixture fixture;
+static int descriptors_before;
 
 int enter_fixture(void **state)
 {
     (void)state;
+    descriptors_before = cvet_count_descriptors();
     fixture = (test_fixture){.arena = cvet_arena_create(NULL), .options.jobs = JOBS};
     fixture.directory = (char *)cvet_format(fixture.arena, "%s/classvet-test-XXXXXX", P_tmpdir);
     return mkdtemp(fixture.directory) ? chdir(fixture.directory) : -1;
@@ -35,6 +39,7 @@ int leave_fixture(void **state)
     cvet_reading_end(&fixture.reading);
     int result = chdir("/") | nftw(fixture.directory, remove_path, 8, FTW_DEPTH | FTW_PHYS);
     cvet_arena_destroy(fixture.arena);
+    assert_int_equal(cvet_count_descriptors(), descriptors_before);
     return result;
 }
 
