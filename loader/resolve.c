@@ -170,6 +170,21 @@ cvet_status cvet_resolve_member(cvet_worker *worker, cvet_loaded_class *from, cv
     return check_member_access(worker, from, r);
 }
 
+cvet_status cvet_resolve_in(cvet_worker *worker, cvet_loaded_class *from, cvet_loaded_class *owner,
+                            cvet_bytes name, cvet_bytes descriptor, cvet_resolution *resolution)
+{
+    cvet_tag tag = !cvet_starts_with(descriptor, CVET_LITERAL("(")) ? CVET_TAG_Fieldref
+                   : cvet_is_interface(owner)                       ? CVET_TAG_InterfaceMethodref
+                                                                    : CVET_TAG_Methodref;
+    cvet_declared_member sought = cvet_member_named(name, descriptor);
+    *resolution = (cvet_resolution){.named = owner};
+    cvet_status status = cvet_resolve_member(worker, from, tag, &sought, resolution);
+    if (status != CVET_OK || resolution->holder == owner || !cvet_is_constructor_name(name))
+        return status;
+    *resolution = (cvet_resolution){.named = owner};
+    return cvet_fail_resolution(resolution, CVET_RULE_NO_SUCH_METHOD);
+}
+
 static bool may_set_final(const cvet_loaded_class *from, cvet_bytes method_name, cvet_opcode opcode,
                           const cvet_resolution *r)
 {

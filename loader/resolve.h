@@ -45,6 +45,12 @@ CVET_MUST_USE cvet_status cvet_resolve_member(cvet_worker *worker, cvet_loaded_c
                                               cvet_tag tag, const cvet_declared_member *sought,
                                               cvet_resolution *resolution);
 
+/* The same for the member that a sound reference to `owner` would mean. Starts a resolution. No
+ * constructor is inherited. */
+CVET_MUST_USE cvet_status cvet_resolve_in(cvet_worker *worker, cvet_loaded_class *from,
+                                          cvet_loaded_class *owner, cvet_bytes name,
+                                          cvet_bytes descriptor, cvet_resolution *resolution);
+
 /* What the instruction itself demands when it is linked: a class that `new` can instantiate, a
  * member that is static or not, a field that `from`'s method `method_name` may set. For
  * invokespecial this also selects the method. */

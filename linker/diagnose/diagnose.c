@@ -247,9 +247,10 @@ cvet_status cvet_diagnose(const cvet_scan_options *options, cvet_bytes log,
         cvet_log read = cvet_read_log(q.deployment.arena, log);
         cvet_diagnosis *items = CVET_NEW(arena, cvet_diagnosis, read.errors.count);
         if (cvet_had_memory(&q, !q.deployment.arena->exhausted) && read.errors.count == 0)
-            cvet_emit_failure(&q.deployment, CVET_BAD_ARGUMENT,
-                              "the log holds no class-loading or linkage error; give it whole, "
-                              "with its \"Caused by\" lines");
+            cvet_emit_failure(
+                &q.deployment, CVET_BAD_ARGUMENT,
+                "the log holds no error that diagnose knows. Give it whole, with its \"Caused by\" "
+                "lines; for IncompatibleClassChangeError or IllegalAccessError, run classvet link");
         for (size_t i = 0; !arena->exhausted && i < read.errors.count; i++)
             items[i] = diagnose(&q, &read, &read.errors.items[i]);
         *diagnoses = (cvet_diagnoses){items, read.errors.count, read.left_out};

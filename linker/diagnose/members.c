@@ -33,12 +33,9 @@ static cvet_resolution resolve_in(cvet_case *c, cvet_loaded_class *owner)
     cvet_resolution r = {.named = owner};
     if (!is_sound(owner))
         return r;
-    cvet_declared_member sought = cvet_member_named(c->error.member, c->error.descriptor);
-    cvet_tag tag = !is_method(c)              ? CVET_TAG_Fieldref
-                   : cvet_is_interface(owner) ? CVET_TAG_InterfaceMethodref
-                                              : CVET_TAG_Methodref;
-    cvet_had_memory(c->inquiry, cvet_resolve_member(c->inquiry->worker, owner, tag, &sought, &r)
-                                    != CVET_NO_MEMORY);
+    cvet_status status =
+        cvet_resolve_in(c->inquiry->worker, owner, owner, c->error.member, c->error.descriptor, &r);
+    cvet_had_memory(c->inquiry, status != CVET_NO_MEMORY);
     return r;
 }
 
@@ -298,6 +295,11 @@ void cvet_explain_abstract_method(cvet_case *c)
 {
     if (c->error.member.size == 0)
         find_receiver(c);
+    /* A lambda's class is made at run time, and has what its interface has. */
+    bool is_lambda =
+        cvet_text_after(c->error.class_name, "$$Lambda").data && c->error.other.size > 0;
+    if (is_lambda)
+        c->error.class_name = c->error.other;
     cvet_loaded_class *receiver = start_case(c);
     if (!receiver)
         return;
@@ -312,6 +314,14 @@ void cvet_explain_abstract_method(cvet_case *c)
         return;
     }
     const char *declarer = cvet_dotted(c, found.holder->info.name);
+    if (is_lambda) {
+        cvet_conclude(c, "unimplemented-method",
+                      "a lambda has no code for %s, which %s declares in %s", member, declarer,
+                      source_of(c, found.holder));
+        c->diagnosis.fix = cvet_format(
+            c->arena, "use the version of %s that the lambda was built against", declarer);
+        return;
+    }
     cvet_conclude(c, "unimplemented-method",
                   "%s, from %s, has no code for %s, which %s declares in %s", name,
                   source_of(c, receiver), member, declarer, source_of(c, found.holder));

@@ -108,17 +108,12 @@ static const char *compare_member(const comparison *c, cvet_loaded_class *copy)
     if ((rule != CVET_RULE_NO_SUCH_FIELD && rule != CVET_RULE_NO_SUCH_METHOD)
         || !cvet_can_run(copy))
         return NULL;
-    bool is_field = rule == CVET_RULE_NO_SUCH_FIELD;
-    cvet_tag tag = is_field                  ? CVET_TAG_Fieldref
-                   : cvet_is_interface(copy) ? CVET_TAG_InterfaceMethodref
-                                             : CVET_TAG_Methodref;
-    cvet_declared_member sought =
-        cvet_member_named(fault->reference.name, fault->reference.descriptor);
-    cvet_resolution r = {.named = copy};
-    cvet_holds(c->model, cvet_resolve_member(c->worker, copy, tag, &sought, &r));
-    if (!r.member || (sought.name.data[0] == '<' && r.holder != copy))
+    cvet_resolution r;
+    cvet_holds(c->model, cvet_resolve_in(c->worker, copy, copy, fault->reference.name,
+                                         fault->reference.descriptor, &r));
+    if (!r.member)
         return NULL;
-    return is_field ? "has the field" : "has the method";
+    return rule == CVET_RULE_NO_SUCH_FIELD ? "has the field" : "has the method";
 }
 
 /* Lists the copies other than `winner`, which may be NULL. `only_useful` keeps to those that have
@@ -195,14 +190,9 @@ static void suggest_export(const comparison *c)
 {
     cvet_reference reference = c->fault->reference;
     cvet_resolution r = {.named = c->fault->resolution.named};
-    cvet_declared_member sought = cvet_member_named(reference.name, reference.descriptor);
-    if (reference.name.size > 0) {
-        cvet_tag tag = reference.descriptor.data[0] != '(' ? CVET_TAG_Fieldref
-                       : cvet_is_interface(r.named)        ? CVET_TAG_InterfaceMethodref
-                                                           : CVET_TAG_Methodref;
-        cvet_holds(c->model, cvet_resolve_member(c->worker, c->cause->site->place.in->loaded, tag,
-                                                 &sought, &r));
-    }
+    if (reference.name.size > 0)
+        cvet_holds(c->model, cvet_resolve_in(c->worker, c->cause->site->place.in->loaded, r.named,
+                                             reference.name, reference.descriptor, &r));
     if (!r.error)
         c->cause->finding.fix = cvet_format(
             c->arena, "run java with --add-exports %s/%s=ALL-UNNAMED",

@@ -20,8 +20,24 @@ typedef struct {
     cvet_strings main_classes; /* with slashes */
     cvet_name_map baseline;
     CVET_VECTOR(cvet_link_finding) findings;
+    bool lacks_main;
     bool is_refused; /* something is past a limit, which no baseline can accept */
 } run;
+
+static void add_general_error(run *r, cvet_rule rule, cvet_jvm_error error, const char *symbol,
+                              const char *message)
+{
+    (void)CVET_APPEND(r->arena, &r->findings,
+                      (cvet_link_finding){rule, .error = error, .symbol = symbol, .package = "",
+                                          .message = message, .site_count = 1});
+}
+
+static void add_file_error(run *r, const char *path, const cvet_finding *fault)
+{
+    const char *source = cvet_to_utf8(r->arena, cvet_bytes_of(path));
+    add_general_error(r, fault->rule, fault->error, source,
+                      cvet_format(r->arena, "%s: %s", source, fault->message));
+}
 
 /* A JVM passes over an archive that it cannot read, which would explain much else. */
 static void on_record(void *context, const cvet_record *record)
@@ -29,15 +45,8 @@ static void on_record(void *context, const cvet_record *record)
     run *r = context;
     if (record->kind == CVET_RECORD_FAILURE && r->observer && r->observer->record)
         r->observer->record(r->observer->context, record);
-    const cvet_finding *fault = record->findings;
-    if (!fault || fault->severity != CVET_SEVERITY_ERROR)
-        return;
-    const char *source = cvet_to_utf8(r->arena, cvet_bytes_of(record->source));
-    (void)CVET_APPEND(
-        r->arena, &r->findings,
-        (cvet_link_finding){fault->rule, .error = fault->error, .symbol = source, .package = "",
-                            .message = cvet_format(r->arena, "%s: %s", source, fault->message),
-                            .site_count = 1});
+    if (record->findings && record->findings->severity == CVET_SEVERITY_ERROR)
+        add_file_error(r, record->source, record->findings);
 }
 
 static void on_progress(void *context, size_t done, size_t total)
@@ -61,6 +70,24 @@ static bool succeeds(run *r, cvet_status status)
     return (status == CVET_OK && !r->arena->exhausted)
            || fail(r, r->arena->exhausted ? CVET_NO_MEMORY : status,
                    "a class changed while it was being read");
+}
+
+/* A loose file that is too new or too broken to give its name is in no loader, so no reference
+ * would lead to its fault. */
+static void report_nameless_files(run *r)
+{
+    const cvet_layout *layout = r->deployment.layout;
+    for (size_t i = 0; i < layout->entry_count; i++) {
+        const cvet_class_entry *entry = &layout->entries[i];
+        const cvet_outline *outline = entry->outline;
+        if (entry->filed_name.data || entry->is_module || !outline->findings)
+            continue;
+        if (outline->status == CVET_UNREADABLE)
+            fail(r, CVET_UNREADABLE,
+                 cvet_format(r->arena, "%s: %s", entry->source->path, outline->findings->message));
+        else
+            add_file_error(r, entry->source->path, outline->findings);
+    }
 }
 
 static bool read_baseline(run *r)
@@ -110,23 +137,23 @@ static bool choose_entry_points(run *r)
     return true;
 }
 
-/* A manifest's main class that is missing is the application's fault; --main's is the user's. */
+/* A missing --main is the user's mistake, unless a faulty input may explain it. */
 static bool check_entry_points(run *r, cvet_model *model)
 {
-    for (size_t i = 0; model->lacks_main && i < r->main_classes.count; i++) {
+    bool is_usage = r->options->main_classes.count > 0 && r->findings.count == 0;
+    if (!model->lacks_main || r->lacks_main)
+        return true;
+    r->lacks_main = true;
+    for (size_t i = 0; i < r->main_classes.count; i++) {
         const char *name = r->report->entry_points.items[i];
         if (cvet_model_load(model, model->worker, &model->tree.application->base,
                             cvet_bytes_of(r->main_classes.items[i])))
             continue;
         const char *message = cvet_format(r->arena, "the main class %s is missing", name);
-        if (r->options->main_classes.count > 0)
+        if (is_usage)
             return fail(r, CVET_BAD_ARGUMENT, message);
-        if (r->findings.count == 0 || r->findings.items[r->findings.count - 1].symbol != name)
-            (void)CVET_APPEND(r->arena, &r->findings,
-                              (cvet_link_finding){CVET_RULE_MISSING_CLASS,
-                                                  .error = CVET_JVM_ClassNotFoundException,
-                                                  .symbol = name, .package = "", .message = message,
-                                                  .site_count = 1});
+        add_general_error(r, CVET_RULE_MISSING_CLASS, CVET_JVM_ClassNotFoundException, name,
+                          message);
     }
     return true;
 }
@@ -136,12 +163,9 @@ static bool refuse(run *r, cvet_causes *causes)
 {
     *causes = (cvet_causes){.arena = r->arena};
     if (!r->is_refused)
-        (void)CVET_APPEND(r->arena, &r->findings,
-                          (cvet_link_finding){
-                              CVET_RULE_LIMIT_EXCEEDED, .symbol = "work", .package = "",
-                              .message = "the application was not judged: following its references "
-                                         "is past the limit on work, which --limit work=N raises",
-                              .site_count = 1});
+        add_general_error(r, CVET_RULE_LIMIT_EXCEEDED, CVET_JVM_Nothing, "work",
+                          "the application was not judged: following its references is past the "
+                          "limit on work, which --limit work=N raises");
     r->is_refused = true;
     return true;
 }
@@ -203,7 +227,7 @@ static void merge_orders(run *r, const cvet_causes *causes, size_t count)
 static int rank_of(const cvet_link_finding *finding)
 {
     if (finding->path_length == 0)
-        return 0;
+        return finding->rule == CVET_RULE_MISSING_CLASS;
     switch (finding->rule) {
     case CVET_RULE_MISSING_CLASS:
         return 4;
@@ -271,6 +295,7 @@ static bool check_application(run *r)
         || !cvet_read_inputs(d, CVET_OUTLINE_CODE))
         return false;
     cvet_report_notes(d, SIZE_MAX);
+    report_nameless_files(r);
     if (d->layout->entry_count == 0)
         return r->findings.count > 0 || d->status > CVET_INVALID
                    ? r->findings.count > 0
