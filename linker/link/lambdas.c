@@ -24,6 +24,8 @@ void cvet_create_lambda(cvet_model *model, cvet_link_class *interface, const cve
         interface->is_complete =
             model->is_self_contained && cvet_is_complete(model, model->worker, interface);
     }
+    if (model->tree.host && from.open & CVET_REACHED)
+        cvet_check_lambda_constraints(model, interface, from);
     cvet_instantiate(model, interface, from);
 }
 

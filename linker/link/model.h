@@ -250,6 +250,8 @@ bool cvet_find_twins(cvet_model *model, cvet_worker *worker, const cvet_loaded_c
                      cvet_loaded_class *twins[2]);
 void cvet_check_override_constraints(cvet_model *model, cvet_worker *worker,
                                      cvet_link_class *subject);
+void cvet_check_lambda_constraints(cvet_model *model, cvet_link_class *interface,
+                                   cvet_position from);
 void cvet_check_casts(cvet_model *model);
 void cvet_check_sealing(cvet_model *model);
 

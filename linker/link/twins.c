@@ -63,6 +63,35 @@ void cvet_check_override_constraints(cvet_model *model, cvet_worker *worker,
             check_overrides_of(model, worker, subject, types.items[i]->loaded);
 }
 
+/* A lambda's class belongs to the loader of its creator. */
+void cvet_check_lambda_constraints(cvet_model *model, cvet_link_class *interface,
+                                   cvet_position from)
+{
+    const cvet_loaded_class *creator = from.in->loaded;
+    cvet_arena_reset(model->scratch);
+    cvet_link_class_list types =
+        cvet_list_supertypes(model, model->worker, model->scratch, interface->loaded);
+    for (size_t i = 0; i < types.count; i++) {
+        cvet_loaded_class *type = types.items[i]->loaded;
+        const cvet_member_table *table = type->outline->members;
+        cvet_spend(model, table->count * CVET_WORK_PER_STEP);
+        for (size_t k = table->field_count; k < table->count; k++) {
+            const cvet_declared_member *method = &table->items[k];
+            cvet_fault fault = {{.holder = type},
+                                {type->info.name, method->name, method->descriptor},
+                                .actor = creator};
+            if (!(method->access_flags & CVET_ACC_ABSTRACT)
+                || !cvet_equal(method->name, interface->lambda_method)
+                || !cvet_find_twins(model, model->worker, creator, type, method->descriptor,
+                                    fault.pair))
+                continue;
+            cvet_fail_resolution(&fault.resolution, CVET_RULE_LOADER_CONSTRAINT);
+            cvet_add_site(model, cvet_keep_fault(model, fault), from, CVET_EXCUSE_NONE);
+            return;
+        }
+    }
+}
+
 /* The class of the field or call whose value the cast takes at once, or NULL. */
 static const cvet_target *source_of(const cvet_deferred *cast)
 {
@@ -75,18 +104,33 @@ static const cvet_target *source_of(const cvet_deferred *cast)
     return target->holder && use.pc + length == cast->place.pc ? target : NULL;
 }
 
-static bool creates(const cvet_target *method, const cvet_link_class *type)
+static bool creates(cvet_model *model, const cvet_target *method, const cvet_link_class *type)
 {
     const cvet_link_class *holder = method->holder;
     size_t fields = holder->loaded->outline->members->field_count;
     if (!holder->targets || method->member < fields || holder->summary->routine_count == 0)
         return false;
     const cvet_routine *routine = &holder->summary->routines[method->member - fields];
+    cvet_spend(model, routine[1].first_use - routine->first_use);
     for (uint32_t i = routine->first_use; i < routine[1].first_use; i++) {
         uint32_t reference = holder->summary->uses[i].reference;
         const cvet_link_class *named = holder->targets[reference].named;
         if (named && holder->summary->references[reference].opcode == CVET_OP_new
             && cvet_is_subclass(named->loaded, type->loaded))
+            return true;
+    }
+    return false;
+}
+
+/* As when the twin is handed over in a list. */
+static bool is_created_earlier(cvet_model *model, const cvet_deferred *cast,
+                               const cvet_link_class *twin)
+{
+    const cvet_link_class *caster = cast->place.in;
+    for (uint32_t i = caster->summary->routines[cast->place.routine].first_use;
+         i < cast->number && cvet_spend(model, 1); i++) {
+        const cvet_target *target = &caster->targets[caster->summary->uses[i].reference];
+        if (target->holder && creates(model, target, twin))
             return true;
     }
     return false;
@@ -108,11 +152,12 @@ static void check_cast(cvet_model *model, const cvet_deferred *cast)
     const cvet_link_class *caller =
         model->steps.items[model->steps.items[cast->place.step].caller].in;
     bool is_handed_over = source && source->holder->loaded->loader == other;
-    bool is_called_across = caller && caller->loaded->loader == other;
+    bool is_within_reach =
+        (caller && caller->loaded->loader == other) || is_created_earlier(model, cast, twin);
     bool is_certain =
-        (is_handed_over && creates(source, twin))
-        || (cast->subject->instances.count == 0 && (is_handed_over || is_called_across));
-    if (!is_certain && !is_handed_over && !is_called_across)
+        (is_handed_over && creates(model, source, twin))
+        || (cast->subject->instances.count == 0 && (is_handed_over || is_within_reach));
+    if (!is_handed_over && !is_within_reach)
         return;
     cvet_fault fault = {
         .reference.class_name = own->info.name, .actor = caster->loaded, .pair = {own, loaded}};
@@ -125,7 +170,7 @@ static void check_cast(cvet_model *model, const cvet_deferred *cast)
 
 void cvet_check_casts(cvet_model *model)
 {
-    for (size_t i = 0; i < model->casts.count; i++)
+    for (size_t i = 0; i < model->casts.count && !cvet_is_stopped(model); i++)
         check_cast(model, &model->casts.items[i]);
 }
 
