@@ -5,6 +5,7 @@
 #include "loader/layout/filing.h"
 #include "loader/layout/layout.h"
 #include "loader/layout/unpacked.h"
+#include "parser/bytes.h"
 
 /* How we came to it, which decides what it may be. */
 typedef enum {
@@ -53,10 +54,12 @@ static inline uint32_t cvet_entry_rank(uint32_t container_rank, bool is_later)
     return container_rank * 2 + is_later;
 }
 
-/* java -jar looks in the root before any prefix. A servlet container does not look there. */
+/* A JVM looks in the root, and a servlet container does not. Where both places have a class, only
+ * the file's name tells which of them will load it. */
 static inline uint32_t cvet_rank_in(const cvet_container *container, bool is_prefixed)
 {
-    bool is_root_first = container->has_main_class || container->prefixes != CVET_WEB_PREFIXES;
+    bool is_root_first = container->has_main_class || container->prefixes != CVET_WEB_PREFIXES
+                         || !cvet_ends_with(cvet_bytes_of(container->path), CVET_LITERAL(".war"));
     return cvet_entry_rank(container->rank, is_prefixed == is_root_first);
 }
 

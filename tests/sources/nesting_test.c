@@ -26,12 +26,20 @@ TEST(spring_boot_searches_root_then_classes_then_libraries)
     assert_int_equal(fixture.layout->scope_count, 1);
 }
 
+TEST(a_jar_prefers_its_root_to_a_decoy)
+{
+    lay_out_bytes(ZIP({ITEM("WEB-INF/classes/A.class", "decoy")}, {ITEM("A.class", "root")}));
+    assert_string_equal(found("A"), "root");
+}
+
 TEST(a_war_prefers_its_own_classes)
 {
-    lay_out_bytes(ZIP({ITEM("WEB-INF/classes/A.class", "classes")}, {ITEM("A.class", "applet")},
-                      {NESTED("WEB-INF/lib/b.jar", JAR("B.class", "b"))},
-                      {NESTED("WEB-INF/lib-provided/c.jar", JAR("C.class", "c"))},
-                      {NESTED("WEB-INF/lib/old/d.jar", JAR("D.class", "d"))}));
+    cvet_bytes war = ZIP({ITEM("WEB-INF/classes/A.class", "classes")}, {ITEM("A.class", "applet")},
+                         {NESTED("WEB-INF/lib/b.jar", JAR("B.class", "b"))},
+                         {NESTED("WEB-INF/lib-provided/c.jar", JAR("C.class", "c"))},
+                         {NESTED("WEB-INF/lib/old/d.jar", JAR("D.class", "d"))});
+    save("a.war", war);
+    lay_out("a.war");
     assert_string_equal(found("A"), "classes");
     assert_string_equal(found("B"), "b");
     assert_string_equal(found("C"), "c");
@@ -92,6 +100,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_FIXTURE(spring_boot_searches_root_then_classes_then_libraries),
+        IN_FIXTURE(a_jar_prefers_its_root_to_a_decoy),
         IN_FIXTURE(a_war_prefers_its_own_classes),
         IN_FIXTURE(an_ear_shares_its_jars_and_keeps_its_wars_apart),
         IN_FIXTURE(only_the_libraries_of_a_job_join_it),
