@@ -6,7 +6,7 @@
 #include "parser/descriptor.h"
 
 /* Takes all up to `separator`, or to the end, off the front, and drops the separator. */
-static inline cvet_bytes cvet_take_until(cvet_bytes *text, uint8_t separator)
+static inline cvet_bytes cvet_take_piece(cvet_bytes *text, uint8_t separator)
 {
     const uint8_t *end = text->size ? memchr(text->data, separator, text->size) : NULL;
     cvet_bytes piece = cvet_slice(*text, 0, end ? (size_t)(end - text->data) : text->size);

@@ -195,7 +195,7 @@ static bool check_bootstrap_indexes(cvet_checker *c, const cvet_attribute *metho
 bool cvet_check_class_attributes(cvet_checker *c)
 {
     cvet_attributes attributes = c->view->attributes;
-    if (!cvet_check_attributes(c, attributes, NULL))
+    if (!cvet_check_attributes(c, attributes, &(cvet_member){0}))
         return false;
     const cvet_attribute *of_kind[CVET_ATTRIBUTE_COUNT] = {0};
     for (size_t i = 0; i < attributes.count; i++)

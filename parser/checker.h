@@ -105,7 +105,7 @@ bool cvet_check_method_flags(cvet_checker *c, const uint8_t *at, cvet_bytes name
 bool cvet_check_fields(cvet_checker *c);
 bool cvet_check_methods(cvet_checker *c);
 
-/* `member` is NULL for the class's own attributes. */
+/* `member` is all zero for the class's own attributes. */
 bool cvet_check_attributes(cvet_checker *c, cvet_attributes attributes, const cvet_member *member);
 bool cvet_check_class_attributes(cvet_checker *c);
 bool cvet_check_code(cvet_checker *c, const cvet_attribute *attribute, const cvet_member *method);

@@ -26,7 +26,8 @@ const char *cvet_attribute_name(cvet_attribute_kind kind)
 CVET_NOT_INLINE static cvet_attribute_kind kind_named(cvet_bytes name, unsigned version)
 {
     for (cvet_attribute_kind kind = 1; kind < CVET_ATTRIBUTE_COUNT; kind++) {
-        if (name.size != attribute_kinds[kind].size || name.data[0] != attribute_kinds[kind].name[0]
+        if (name.size != attribute_kinds[kind].size
+            || name.data[0] != (uint8_t)attribute_kinds[kind].name[0]
             || memcmp(name.data, attribute_kinds[kind].name, name.size) != 0)
             continue;
         /* HotSpot reads these in classes older than the JVMS says. */

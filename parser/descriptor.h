@@ -52,11 +52,4 @@ static inline bool cvet_take_byte(cvet_bytes *text, uint8_t byte)
     return true;
 }
 
-static inline unsigned cvet_slots_of(cvet_field_type type)
-{
-    if (type.dimensions > 0)
-        return 1;
-    return type.letter == 'V' ? 0 : type.letter == 'J' || type.letter == 'D' ? 2 : 1;
-}
-
 #endif

@@ -49,15 +49,6 @@ CVET_MUST_USE static inline bool cvet_read_u2(cvet_reader *reader, uint16_t *out
     return true;
 }
 
-CVET_MUST_USE static inline bool cvet_read_u4(cvet_reader *reader, uint32_t *out)
-{
-    cvet_bytes bytes;
-    if (!cvet_read_bytes(reader, 4, &bytes))
-        return false;
-    *out = cvet_u4(bytes.data);
-    return true;
-}
-
 /* A u2 count, then that many rows of `row_size` bytes. */
 CVET_MUST_USE static inline bool cvet_read_table(cvet_reader *reader, size_t row_size,
                                                  cvet_bytes *rows)

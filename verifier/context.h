@@ -161,7 +161,7 @@ static inline cvet_instruction cvet_instruction_at(const cvet_verifier *v, uint3
         return cvet_decode_regular(code, pc, code[pc], info->operands, info->length);
     cvet_instruction instruction = {0};
     bool decoded = cvet_decode_instruction(v->method.code->bytes, pc, &instruction);
-    return decoded ? instruction : (cvet_instruction){.pc = pc, .length = 1};
+    return decoded ? instruction : (cvet_instruction){.bytes = code + pc, .pc = pc, .length = 1};
 }
 
 static inline bool cvet_is_instruction_start(const cvet_verifier *v, int64_t pc)

@@ -242,27 +242,48 @@ CVET_INLINE outcome check_like(type_checker *t, cvet_verifier *v, const uint8_t 
 
 /* The opcodes that make up most real code each get a copy of the rules, which the compiler folds
  * with their row of the table. */
-#define COMMON_OPCODES(ONE, RANGE)                                                                 \
-    RANGE(aload_0, aload_3)                                                                        \
-    RANGE(iload_0, iload_3)                                                                        \
-    RANGE(astore_0, astore_3) RANGE(istore_0, istore_3) RANGE(iconst_m1, iconst_5)                 \
-        RANGE(ifeq, ifle) RANGE(if_icmpeq, if_icmple) RANGE(ifnull, ifnonnull) ONE(invokevirtual)  \
-            ONE(aload) ONE(iload) ONE(astore) ONE(istore) ONE(aconst_null) ONE(bipush) ONE(sipush) \
-                ONE(ldc) ONE(ldc_w) ONE(dup) ONE(pop) ONE(goto) ONE(iadd) ONE(aastore)             \
-                    ONE(getstatic) ONE(getfield) ONE(putfield) ONE(invokespecial)                  \
-                        ONE(invokestatic) ONE(invokeinterface) ONE(new) ONE(checkcast)             \
-                            ONE(areturn) ONE(ireturn) ONE(return ) ONE(athrow)
-
 CVET_INLINE outcome dispatch(type_checker *t, cvet_verifier *v, const uint8_t *code, uint32_t pc)
 {
+#define FOLD_RANGE(first, last)                                                                    \
+    case first ... last:                                                                           \
+        return check_like(t, v, code, pc, first)
+#define FOLD(opcode) FOLD_RANGE(opcode, opcode)
     switch (code[pc]) {
-#define RANGE(first, last)                                                                         \
-    case CVET_OP_##first... CVET_OP_##last:                                                        \
-        return check_like(t, v, code, pc, CVET_OP_##first);
-#define ONE(opcode) RANGE(opcode, opcode)
-        COMMON_OPCODES(ONE, RANGE)
-#undef ONE
-#undef RANGE
+        FOLD_RANGE(CVET_OP_aload_0, CVET_OP_aload_3);
+        FOLD_RANGE(CVET_OP_iload_0, CVET_OP_iload_3);
+        FOLD_RANGE(CVET_OP_astore_0, CVET_OP_astore_3);
+        FOLD_RANGE(CVET_OP_istore_0, CVET_OP_istore_3);
+        FOLD_RANGE(CVET_OP_iconst_m1, CVET_OP_iconst_5);
+        FOLD_RANGE(CVET_OP_ifeq, CVET_OP_ifle);
+        FOLD_RANGE(CVET_OP_if_icmpeq, CVET_OP_if_icmple);
+        FOLD_RANGE(CVET_OP_ifnull, CVET_OP_ifnonnull);
+        FOLD(CVET_OP_aload);
+        FOLD(CVET_OP_iload);
+        FOLD(CVET_OP_astore);
+        FOLD(CVET_OP_istore);
+        FOLD(CVET_OP_aconst_null);
+        FOLD(CVET_OP_bipush);
+        FOLD(CVET_OP_sipush);
+        FOLD(CVET_OP_ldc);
+        FOLD(CVET_OP_ldc_w);
+        FOLD(CVET_OP_dup);
+        FOLD(CVET_OP_pop);
+        FOLD(CVET_OP_goto);
+        FOLD(CVET_OP_iadd);
+        FOLD(CVET_OP_aastore);
+        FOLD(CVET_OP_getstatic);
+        FOLD(CVET_OP_getfield);
+        FOLD(CVET_OP_putfield);
+        FOLD(CVET_OP_invokevirtual);
+        FOLD(CVET_OP_invokespecial);
+        FOLD(CVET_OP_invokestatic);
+        FOLD(CVET_OP_invokeinterface);
+        FOLD(CVET_OP_new);
+        FOLD(CVET_OP_checkcast);
+        FOLD(CVET_OP_areturn);
+        FOLD(CVET_OP_ireturn);
+        FOLD(CVET_OP_return);
+        FOLD(CVET_OP_athrow);
     default:
         return check_any(t);
     }

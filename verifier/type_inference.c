@@ -10,6 +10,8 @@
 #include "verifier/structure.h"
 #include "verifier/subroutine_flow.h"
 
+#include <assert.h>
+
 enum {
     WORK_PER_CALLER = 16
 };
@@ -203,6 +205,7 @@ static bool return_to_callers(inference *f, const cvet_instruction *instruction)
 {
     cvet_verifier *v = f->v;
     uint32_t entry = cvet_payload_of(v->frame.locals[instruction->operand]);
+    assert(f->calls.ret_of); /* only a jsr makes a return address */
     uint16_t *ret = &f->calls.ret_of[entry];
     if (*ret != CVET_NO_PC && *ret != v->pc)
         return cvet_reject(v, CVET_RULE_SUBROUTINE_RETURN,

@@ -100,7 +100,7 @@ static cvet_exit shrink_at(cvet_invocation *invocation, cvet_bytes input, const 
                     .command =
                         CVET_NEW_ZEROED(invocation->arena, const char *, operands.count + 1)};
     cvet_arena *arena = cvet_scratch_of(invocation->arena);
-    if (invocation->arena->exhausted)
+    if (!e.command || !arena)
         return CVET_EXIT_FAILURE;
     e.command[operands.count - 1] = path;
     for (size_t i = 1; i < operands.count; i++) {

@@ -38,7 +38,7 @@ static void put_member(const cvet_dump *dump, uint32_t index, bool has_class)
 /* With the fewest digits, from the type's usual precision up, that give the same value back. */
 static void put_floating(cvet_output *out, double value, bool is_float)
 {
-    char text[sizeof "-1.2345678901234567e+308"] = "NaN";
+    char text[DBL_MAX_10_EXP + DBL_DECIMAL_DIG] = "NaN";
     for (int digits = is_float ? FLT_DIG : DBL_DIG; !isnan(value) && digits <= DBL_DECIMAL_DIG;
          digits++) {
         (void)snprintf(text, sizeof text, "%.*g", digits, value);

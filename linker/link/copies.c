@@ -134,8 +134,10 @@ static void compare_hidden(const comparison *c, cvet_bytes name, const cvet_load
                 continue;
             cvet_loaded_class *copy =
                 outline ? cvet_define_apart(&loader->base, c->worker, outline) : NULL;
-            if (!cvet_holds(model, copy ? CVET_OK : CVET_NO_MEMORY))
+            if (!copy) {
+                cvet_holds(model, CVET_NO_MEMORY);
                 return;
+            }
             const char *remark = winner ? compare_member(c, copy) : "is out of that loader's sight";
             if (only_useful && !remark)
                 continue;

@@ -30,6 +30,6 @@ const char *cvet_find_jdk(cvet_arena *arena)
     const char *path = getenv("PATH");
     home = NULL;
     for (cvet_bytes rest = cvet_bytes_of(path ? path : ""); rest.size > 0 && !home;)
-        home = home_of_java_in(arena, cvet_take_until(&rest, ':'));
+        home = home_of_java_in(arena, cvet_take_piece(&rest, ':'));
     return home;
 }

@@ -204,8 +204,8 @@ static cvet_status open_packages_of_jdk_8(const loading *l)
         read_resource(l->image, CVET_LITERAL("java.base/jdk/internal/module/jdk8_packages.dat"),
                       l->reading, &lines);
     while (status == CVET_OK && lines.size > 0) {
-        cvet_bytes line = cvet_take_until(&lines, '\n');
-        cvet_bytes name = cvet_to_slashed(l->reading->report->arena, cvet_take_until(&line, '\r'));
+        cvet_bytes line = cvet_take_piece(&lines, '\n');
+        cvet_bytes name = cvet_to_slashed(l->reading->report->arena, cvet_take_piece(&line, '\r'));
         cvet_package *package = cvet_name_map_find(&l->platform->packages, name);
         if (package)
             package->is_exported = true;

@@ -20,7 +20,7 @@ static size_t end_of_class(cvet_bytes classes, size_t start)
 {
     cvet_bytes rest = cvet_slice(classes, start, classes.size);
     do
-        cvet_take_until(&rest, '\n');
+        cvet_take_piece(&rest, '\n');
     while (cvet_starts_with(rest, CVET_LITERAL(" ")));
     return classes.size - rest.size;
 }
@@ -40,7 +40,7 @@ static cvet_status read_stub(cvet_platform *platform, const cvet_package *packag
         size_t start = start_of_class(range, range.size / 2);
         size_t end = end_of_class(range, start);
         cvet_bytes lines = cvet_slice(range, start, end);
-        int order = compare(class_name, cvet_take_until(&lines, ' '));
+        int order = compare(class_name, cvet_take_piece(&lines, ' '));
         if (order == 0) {
             lines = cvet_slice(range, start, end);
             *out = cvet_write_stub(reading->report->arena, lines, platform->release);
@@ -53,7 +53,7 @@ static cvet_status read_stub(cvet_platform *platform, const cvet_package *packag
 
 static bool read_module_line(cvet_platform *platform, cvet_module_node *node, cvet_bytes line)
 {
-    cvet_bytes keyword = cvet_take_until(&line, ' ');
+    cvet_bytes keyword = cvet_take_piece(&line, ' ');
     bool is_export = cvet_equal(keyword, CVET_LITERAL("exports"));
     if (is_export || cvet_equal(keyword, CVET_LITERAL("conceals"))) {
         cvet_package *package = cvet_add_package(platform, node, line);
@@ -80,18 +80,18 @@ cvet_status cvet_load_outline(cvet_platform *platform)
 {
     cvet_bytes text = {(const uint8_t *)outline, sizeof outline - 1};
     platform->release = (unsigned)strtoul(outline + strlen("release "), NULL, 10);
-    cvet_take_until(&text, '\n');
+    cvet_take_piece(&text, '\n');
     while (cvet_starts_with(text, CVET_LITERAL("module "))) {
-        cvet_take_until(&text, ' ');
+        cvet_take_piece(&text, ' ');
         cvet_module_node *node =
-            cvet_add_module(platform, cvet_take_until(&text, '\n'), CVET_TIER_APPLICATION);
+            cvet_add_module(platform, cvet_take_piece(&text, '\n'), CVET_TIER_APPLICATION);
         if (!node)
             return CVET_NO_MEMORY;
         while (cvet_take_byte(&text, ' '))
-            if (!read_module_line(platform, node, cvet_take_until(&text, '\n')))
+            if (!read_module_line(platform, node, cvet_take_piece(&text, '\n')))
                 return CVET_NO_MEMORY;
     }
-    cvet_take_until(&text, '\n');
+    cvet_take_piece(&text, '\n');
     platform->outline_classes = text;
     platform->read = read_stub;
     return CVET_OK;

@@ -47,7 +47,7 @@ static cvet_status add_roots(cvet_platform *platform, cvet_strings lists, cvet_r
     cvet_status status = CVET_OK;
     for (size_t i = 0; i < lists.count; i++)
         for (cvet_bytes list = cvet_bytes_of(lists.items[i]); list.size > 0 && status == CVET_OK;)
-            status = add_root(platform, cvet_take_until(&list, ','), reading);
+            status = add_root(platform, cvet_take_piece(&list, ','), reading);
     return status;
 }
 
@@ -98,12 +98,12 @@ static cvet_status close_graph(cvet_platform *platform)
 static cvet_status add_export(cvet_platform *platform, const char *option, cvet_reading *reading)
 {
     cvet_bytes targets = cvet_bytes_of(option);
-    cvet_bytes dotted = cvet_take_until(&targets, '=');
-    cvet_bytes module = cvet_take_until(&dotted, '/');
+    cvet_bytes dotted = cvet_take_piece(&targets, '=');
+    cvet_bytes module = cvet_take_piece(&dotted, '/');
     bool has_target = false;
     bool is_for_class_path = false;
     while (targets.size > 0) {
-        cvet_bytes target = cvet_take_until(&targets, ',');
+        cvet_bytes target = cvet_take_piece(&targets, ',');
         has_target |= target.size > 0;
         is_for_class_path |= cvet_equal(target, CVET_LITERAL("ALL-UNNAMED"));
     }

@@ -52,13 +52,13 @@ static size_t add_utf8(stub *s, cvet_bytes prefix, cvet_bytes text)
 
 static size_t add_word(stub *s, cvet_bytes *line)
 {
-    return add_utf8(s, CVET_LITERAL(""), cvet_take_until(line, ' '));
+    return add_utf8(s, CVET_LITERAL(""), cvet_take_piece(line, ' '));
 }
 
 /* 0 at the end of the line. */
 static size_t add_class(stub *s, cvet_bytes *line)
 {
-    cvet_bytes name = cvet_take_until(line, ' ');
+    cvet_bytes name = cvet_take_piece(line, ' ');
     if (name.size == 0)
         return 0;
     if (cvet_equal(name, CVET_LITERAL("-")))
@@ -75,7 +75,7 @@ static void add_classes(stub *s, table *to, cvet_bytes line)
 
 static size_t take_flags(cvet_bytes *line)
 {
-    return strtoul((const char *)cvet_take_until(line, ' ').data, NULL, 16);
+    return strtoul((const char *)cvet_take_piece(line, ' ').data, NULL, 16);
 }
 
 static void add_member(stub *s, cvet_bytes line)
@@ -104,9 +104,9 @@ static void put_attributes(stub *s, size_t permitted_name_index)
 cvet_bytes cvet_write_stub(cvet_arena *arena, cvet_bytes lines, unsigned release)
 {
     stub s = {.arena = arena, .pool.count = 1};
-    cvet_bytes header = cvet_take_until(&lines, '\n');
+    cvet_bytes header = cvet_take_piece(&lines, '\n');
     cvet_bytes ahead = header;
-    s.package = cvet_slice(header, 0, cvet_package_of(cvet_take_until(&ahead, ' ')).size + 1);
+    s.package = cvet_slice(header, 0, cvet_package_of(cvet_take_piece(&ahead, ' ')).size + 1);
     size_t this_class = add_class(&s, &header);
     size_t flags = take_flags(&header);
     size_t super_class = add_class(&s, &header);
@@ -114,9 +114,9 @@ cvet_bytes cvet_write_stub(cvet_arena *arena, cvet_bytes lines, unsigned release
 
     size_t permitted_name_index = 0;
     while (cvet_take_byte(&lines, ' ')) {
-        cvet_bytes line = cvet_take_until(&lines, '\n');
+        cvet_bytes line = cvet_take_piece(&lines, '\n');
         if (cvet_starts_with(line, CVET_LITERAL("permits"))) {
-            cvet_take_until(&line, ' ');
+            cvet_take_piece(&line, ' ');
             add_classes(&s, &s.permitted, line);
             permitted_name_index =
                 add_utf8(&s, CVET_LITERAL(""), CVET_LITERAL("PermittedSubclasses"));

@@ -96,7 +96,7 @@ static void check_class(const cvet_class *stub, const cvet_class *real)
 /* Returns whether the outline has the class. */
 static bool check_entry(cvet_bytes name)
 {
-    cvet_bytes module = cvet_take_until(&name, '/');
+    cvet_bytes module = cvet_take_piece(&name, '/');
     if (!cvet_ends_with(name, CVET_LITERAL(".class")) || cvet_package_of(name).size == 0)
         return false;
     name.size -= strlen(".class");

@@ -47,12 +47,12 @@ static const char *expand_word(cvet_bytes word, cvet_bytes *line)
     for (size_t i = 0; i < CVET_COUNT_OF(macros); i++) {
         if (!cvet_equal(word, cvet_bytes_of(macros[i].name)))
             continue;
-        const char *argument = cvet_to_utf8(test_arena, cvet_take_until(line, ' '));
+        const char *argument = cvet_to_utf8(test_arena, cvet_take_piece(line, ' '));
         cvet_bytes rest = cvet_bytes_of(macros[i].expansion);
         const char *text = "";
         while (rest.size > 0) {
             bool has_more = memchr(rest.data, '$', rest.size);
-            const char *piece = cvet_to_utf8(test_arena, cvet_take_until(&rest, '$'));
+            const char *piece = cvet_to_utf8(test_arena, cvet_take_piece(&rest, '$'));
             text = cvet_format(test_arena, "%s%s%s", text, piece, has_more ? argument : "");
         }
         return text;
@@ -65,8 +65,8 @@ file_list assemble_files(const char *source)
     const char *expanded = "";
     for (cvet_bytes rest = cvet_bytes_of(source); rest.size > 0;) {
         const char *words = "";
-        for (cvet_bytes line = cvet_take_until(&rest, '\n'); line.size > 0;) {
-            cvet_bytes word = cvet_take_until(&line, ' ');
+        for (cvet_bytes line = cvet_take_piece(&rest, '\n'); line.size > 0;) {
+            cvet_bytes word = cvet_take_piece(&line, ' ');
             words = cvet_format(test_arena, "%s %s", words, expand_word(word, &line));
         }
         expanded = cvet_format(test_arena, "%s%s\n", expanded, words);

@@ -13,7 +13,7 @@ static file_list take_files(cvet_bytes *rest, const char *path)
 {
     const uint8_t *start = rest->data;
     while (cvet_starts_with(*rest, CVET_LITERAL(" ")))
-        cvet_take_until(rest, '\n');
+        cvet_take_piece(rest, '\n');
     file_list files =
         assemble_files(cvet_to_utf8(test_arena, (cvet_bytes){start, (size_t)(rest->data - start)}));
     assert_true(
@@ -27,7 +27,7 @@ static void read_scenarios(const char *name)
         cvet_read_file_or_exit(test_arena, cvet_format(test_arena, "%s/%s", SCENARIOS, name));
     const char *title = "";
     while (rest.size > 0) {
-        const char *line = cvet_to_utf8(test_arena, cvet_take_until(&rest, '\n'));
+        const char *line = cvet_to_utf8(test_arena, cvet_take_piece(&rest, '\n'));
         const char *arrow = strstr(line, " => ");
         if (strncmp(line, "scenario ", strlen("scenario ")) == 0)
             title = line;
@@ -75,6 +75,8 @@ TEST(on_a_jvm)
 int main(void)
 {
     jdk = getenv("CLASSVET_JDK25");
+    if (jdk && !*jdk)
+        jdk = NULL;
     const struct CMUnitTest tests[] = {cmocka_unit_test(from_paths), cmocka_unit_test(from_memory),
                                        cmocka_unit_test(from_a_callback),
                                        cmocka_unit_test(on_a_jvm)};

@@ -32,14 +32,14 @@ void add_container(script *s, const char *path, file_list files)
 
 static const char *next_word(player *p)
 {
-    return cvet_to_utf8(test_arena, cvet_take_until(&p->words, ' '));
+    return cvet_to_utf8(test_arena, cvet_take_piece(&p->words, ' '));
 }
 
 static cvet_strings split(cvet_bytes text, uint8_t separator)
 {
     CVET_VECTOR(const char *) pieces = {0};
     while (text.size > 0) {
-        const char *piece = cvet_to_utf8(test_arena, cvet_take_until(&text, separator));
+        const char *piece = cvet_to_utf8(test_arena, cvet_take_piece(&text, separator));
         assert_true(CVET_APPEND(test_arena, &pieces, piece));
     }
     return (cvet_strings){pieces.items, pieces.count};
@@ -77,8 +77,8 @@ static void add_loader(player *p)
 {
     cvet_loader_options options = {.name = next_word(p)};
     cvet_loader *parent = next_loader(p);
-    cvet_bytes policy = cvet_take_until(&p->words, ' ');
-    if (!cvet_equal(cvet_take_until(&policy, ':'), CVET_LITERAL("parent-first")))
+    cvet_bytes policy = cvet_take_piece(&p->words, ' ');
+    if (!cvet_equal(cvet_take_piece(&policy, ':'), CVET_LITERAL("parent-first")))
         options.delegation =
             (cvet_delegation){CVET_CHILD_FIRST, .parent_first_patterns = split(policy, ';')};
     cvet_strings paths = split(p->words, ' ');
@@ -230,6 +230,6 @@ void run_on_jvm(script *s, const char *jdk, const char *flink_jar)
     size_t wrong = 0;
     for (size_t i = 0; i < s->steps.count; i++)
         wrong += !check_result(&s->steps.items[i],
-                               cvet_to_utf8(test_arena, cvet_take_until(&results, '\n')));
+                               cvet_to_utf8(test_arena, cvet_take_piece(&results, '\n')));
     assert_int_equal(wrong, 0);
 }

@@ -45,7 +45,8 @@ TEST(a_jvm_reads_each_case_as_stated)
 
 int main(void)
 {
-    if (!getenv("CLASSVET_JDK25")) {
+    const char *jdk = getenv("CLASSVET_JDK25");
+    if (!jdk || !*jdk) {
         puts("skipped: CLASSVET_JDK25 does not name a JDK 25");
         return SKIPPED;
     }
