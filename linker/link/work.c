@@ -32,8 +32,10 @@ static cvet_ancestry walk_ancestry(cvet_model *model, cvet_worker *worker, cvet_
     for (const cvet_loaded_class *type; (type = cvet_next_supertype(&walk));)
         ancestry.has_abstract_type |= cvet_is_abstract(type);
     ancestry.steps = walk.steps < INT32_MAX ? (unsigned)walk.steps & INT32_MAX : INT32_MAX;
-    if (cvet_holds(model, walk.arena->exhausted ? CVET_NO_MEMORY : CVET_OK)
-        && !atomic_exchange(&subject->ancestry, ancestry).steps)
+    if (!cvet_holds(model, walk.arena->exhausted ? CVET_NO_MEMORY : CVET_OK))
+        return ancestry;
+    cvet_ancestry earlier = atomic_exchange(&subject->ancestry, ancestry);
+    if (!earlier.steps)
         cvet_spend(model, walk.steps * CVET_WORK_PER_STEP);
     return ancestry;
 }
