@@ -126,9 +126,24 @@ static uint8_t demerit_of(cvet_bytes path, cvet_bytes name)
     return is_filed ? depth : MISFILED | depth;
 }
 
+/* NULL data unless a JVM would look for some class in this file. */
+static cvet_bytes name_by_path(cvet_arena *arena, const cvet_class_entry *entry)
+{
+    cvet_bytes file = cvet_bytes_of(entry->source->path);
+    if (!entry->container->is_directory || entry->is_module
+        || !cvet_ends_with(file, CVET_LITERAL(".class")))
+        return (cvet_bytes){0};
+    file = cvet_slice(file, strlen(entry->container->path), file.size);
+    cvet_take_byte(&file, '/');
+    return cvet_to_modified_utf8(arena,
+                                 cvet_filing_of(file, entry->container->prefixes).class_name);
+}
+
 bool cvet_layout_name_loose_class(cvet_layout *layout, cvet_class_entry *entry, cvet_bytes name)
 {
     cvet_search_path *path = &((application *)layout)->path;
+    if (!name.data && !(name = name_by_path(path->arena, entry)).data)
+        return !path->arena->exhausted;
     entry->filed_name = name;
     entry->demerit = demerit_of(cvet_bytes_of(entry->source->path), name);
     return cvet_index_entry(path->arena, &path->indexes.items[0], entry, false);

@@ -70,8 +70,9 @@ struct cvet_search_path *cvet_search_path_of(cvet_class_path *class_path);
 void cvet_layout_close(cvet_layout *layout);
 void cvet_class_path_close(cvet_class_path *class_path);
 
-/* Files a loose class under `name`, which is borrowed. Call it in the order of the entries, before
- * any search. False when memory runs out. */
+/* Files a loose class under `name`, which is borrowed. One too broken to give a name has NULL data
+ * there, and is filed by its path. Call it in the order of the entries, before any search. False
+ * when memory runs out. */
 CVET_MUST_USE bool cvet_layout_name_loose_class(cvet_layout *layout, cvet_class_entry *entry,
                                                 cvet_bytes name);
 

@@ -217,8 +217,11 @@ static bool run_first_pass(first_pass pass)
         return false;
     for (size_t i = 0; i < layout->entry_count; i++) {
         cvet_class_entry *entry = &layout->entries[i];
-        const cvet_symbol *name = entry->is_loose && entry->outline ? entry->outline->name : NULL;
-        if (name && !cvet_layout_name_loose_class(layout, entry, cvet_symbol_text(name)))
+        if (!entry->is_loose || !entry->outline)
+            continue;
+        const cvet_symbol *name = entry->outline->name;
+        if (!cvet_layout_name_loose_class(layout, entry,
+                                          name ? cvet_symbol_text(name) : (cvet_bytes){0}))
             return has_memory(d, false);
     }
     return true;
