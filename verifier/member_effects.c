@@ -75,6 +75,18 @@ static bool look_for_own_field(cvet_verifier *v, uint32_t reference)
                              / CVET_BYTES_PER_WORK);
 }
 
+/* A constructor may set the class's own fields before it calls super(). */
+static bool allow_early_this(cvet_verifier *v, uint32_t reference, cvet_type *operand)
+{
+    if (*operand != CVET_UNINITIALIZED_THIS || owner_of(v, reference) != v->this_type)
+        return true;
+    if (!v->memos[reference].is_own_field && !look_for_own_field(v, reference))
+        return false;
+    if (v->memos[reference].is_own_field)
+        *operand = v->this_type;
+    return true;
+}
+
 static bool pop_field_receiver(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 {
     cvet_type owner = owner_of(v, reference);
@@ -85,12 +97,10 @@ static bool pop_field_receiver(cvet_verifier *v, uint8_t opcode, uint32_t refere
         return CVET_FAIL(cvet_reject_code(v, CVET_RULE_CONSTANT_KIND,
                                           "%s names a field of an array",
                                           cvet_describe_instruction(v)));
-    /* A constructor may set the class's own fields before it calls super(). */
-    if (receiver == CVET_UNINITIALIZED_THIS && opcode == CVET_OP_putfield
-        && owner == v->this_type) {
-        if (!v->memos[reference].is_own_field && !look_for_own_field(v, reference))
+    if (receiver == CVET_UNINITIALIZED_THIS && opcode == CVET_OP_putfield) {
+        if (!allow_early_this(v, reference, &receiver))
             return false;
-        if (v->memos[reference].is_own_field)
+        if (receiver == v->this_type)
             return true;
     }
     return cvet_check_operand(v, v->frame.depth, owner)
@@ -123,6 +133,10 @@ static bool check_going_up(cvet_verifier *v, size_t first, const cvet_type *type
 static bool apply_putfield(cvet_verifier *v, uint32_t reference, cvet_type type)
 {
     bool checks_later = v->infers && cvet_is_object(type);
+    /* HotSpot's inference makes the allowance for the value too. */
+    if (checks_later && v->frame.depth > 0
+        && !allow_early_this(v, reference, &v->frame.stack[v->frame.depth - 1]))
+        return false;
     return cvet_pop(v, checks_later ? CVET_OBJECT : type)
            && pop_field_receiver(v, CVET_OP_putfield, reference)
            && (!checks_later || cvet_check_operand(v, v->frame.depth + 1, type));

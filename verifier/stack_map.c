@@ -53,7 +53,9 @@ CVET_COLD static bool reject_type(map_decoder *d, cvet_reader reader)
                              cvet_u2(at + 1));
 }
 
-/* Reads `values` types into twice as many slots at most, and sets how many they took. */
+/* Reads `values` types into twice as many slots at most, and sets how many they took. HotSpot reads
+ * on past a misplaced uninitialized object, so a later fault, which has no fall-back, comes first.
+ */
 static bool read_types(map_decoder *d, uint32_t values, cvet_type *slots, uint32_t *count)
 {
     static const uint8_t plain_types[] = {
@@ -61,6 +63,7 @@ static bool read_types(map_decoder *d, uint32_t values, cvet_type *slots, uint32
     };
     cvet_verifier *v = d->v;
     cvet_reader reader = d->reader;
+    cvet_reader misplaced = {0};
     cvet_type *next = slots;
     for (; values > 0; values--) {
         cvet_reader start = reader;
@@ -81,10 +84,14 @@ static bool read_types(map_decoder *d, uint32_t values, cvet_type *slots, uint32
                    && v->method.code->bytes.data[operand] == CVET_OP_new) {
             *next++ = cvet_make_type(CVET_UNINITIALIZED, operand);
             d->has_read_uninitialized = true;
-        } else {
+        } else if (tag != ITEM_UNINITIALIZED) {
             return reject_type(d, start);
+        } else if (!misplaced.next) {
+            misplaced = start;
         }
     }
+    if (misplaced.next)
+        return reject_type(d, misplaced);
     d->reader = reader;
     *count = (uint32_t)(next - slots);
     return true;
