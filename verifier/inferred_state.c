@@ -13,6 +13,13 @@ static cvet_answer absorbs(cvet_verifier *v, cvet_type recorded, cvet_type arriv
     return recorded == arriving ? CVET_YES : cvet_absorbs(v, recorded, arriving);
 }
 
+/* HotSpot crashes where a long or double meets two unusable slots, which only jsr leaves there. */
+static cvet_answer absorbs_on_stack(cvet_verifier *v, cvet_type recorded, cvet_type arriving)
+{
+    return recorded == CVET_TOP && cvet_is_half(arriving) ? CVET_NO
+                                                          : absorbs(v, recorded, arriving);
+}
+
 /* The order of these steps decides which classes are loaded, so it is HotSpot's: the stack is kept
  * if it absorbs every slot from the top down, and is otherwise merged whole. */
 static bool merge_stack(cvet_verifier *v, cvet_fixed_frame *recorded,
@@ -23,7 +30,7 @@ static bool merge_stack(cvet_verifier *v, cvet_fixed_frame *recorded,
         return cvet_reject_arrival(v, arriving, recorded, pc, CVET_DIFFERS_IN_DEPTH, 0);
     cvet_answer kept = cvet_spend(v, depth) ? CVET_YES : CVET_FAILED;
     for (size_t slot = depth; kept == CVET_YES && slot-- > 0;)
-        kept = absorbs(v, recorded->stack[slot], arriving->stack[slot]);
+        kept = absorbs_on_stack(v, recorded->stack[slot], arriving->stack[slot]);
     if (kept != CVET_NO)
         return kept == CVET_YES;
     cvet_type *stack = cvet_hold(v, depth * sizeof *stack);
