@@ -1,5 +1,6 @@
 /* Defining a class after its supertypes, in HotSpot's order. The classes in progress are on a stack
  * of our own, since the input decides how deep it gets. */
+#include "loader/ancestry.h"
 #include "loader/delegation.h"
 #include "loader/derivation.h"
 #include "parser/bytes.h"
@@ -50,7 +51,7 @@ typedef struct {
 /* Fails the class with the report's last finding. */
 static bool fail(definer *d, cvet_loaded_class *loaded, cvet_status status)
 {
-    if (d->report.arena->exhausted)
+    if (status == CVET_NO_MEMORY || d->report.arena->exhausted)
         return false;
     loaded->loading = cvet_keep_failure(loaded->loader->heap, status, d->report.last, loaded);
     return loaded->loading;
@@ -157,9 +158,6 @@ static bool attach(definer *d, definition *top, cvet_symbol *name, cvet_loaded_c
         loaded->info.lacks_ancestor = supertype->info.lacks_ancestor;
         loaded->final_ancestor =
             supertype->outline->final_methods.size > 0 ? supertype : supertype->final_ancestor;
-        loaded->far_ancestor = supertype->depth / CVET_BAND < loaded->depth / CVET_BAND
-                                   ? supertype
-                                   : supertype->far_ancestor;
         return true;
     }
     loaded->interfaces[index] = supertype;
@@ -207,6 +205,8 @@ static bool conclude(definer *d, cvet_loaded_class *loaded)
     cvet_status status = cvet_check_derivation(d->worker, loaded, &d->report);
     if (status != CVET_OK)
         return fail(d, loaded, status);
+    if (!cvet_add_short_cut(loaded))
+        return false;
     cvet_missing_set missing;
     missing.count = 0;
     missing.source = NULL;

@@ -1,11 +1,9 @@
 #include "loader/derivation.h"
 
+#include "loader/ancestry.h"
 #include "loader/members.h"
 #include "parser/bytes.h"
-
-enum {
-    MOST_FILTERED_METHODS = 2048
-};
+#include "parser/hash.h"
 
 bool cvet_share_package(const cvet_loaded_class *a, const cvet_loaded_class *b)
 {
@@ -104,16 +102,23 @@ static bool check_superclass(const cvet_loaded_class *derived, const cvet_loaded
     return check_sealing(derived, superclass, report) && check_access(derived, superclass, report);
 }
 
-/* A class with very many methods skips the filter, since check_overrides can start from the
- * ancestor's fewer. */
-static bool may_override_final(const cvet_outline *derived, const cvet_outline *ancestor)
+typedef struct {
+    cvet_climber climber;
+    const cvet_loaded_class *derived;
+    uint32_t package_hash; /* only where there are short cuts to use it */
+} final_search;
+
+/* The next superclass of `below` that may have a final method with this hash, or NULL. */
+static const cvet_loaded_class *next_final(final_search *s, const cvet_loaded_class *below,
+                                           uint32_t hash)
 {
-    if (derived->overriding_count > MOST_FILTERED_METHODS)
-        return true;
-    for (size_t i = 0; i < derived->overriding_count; i++)
-        if (cvet_filter_may_hold(ancestor->final_methods, derived->hashes[i]))
-            return true;
-    return false;
+    do {
+        cvet_loaded_class *next = below->final_ancestor;
+        below = next && next->short_cut
+                    ? cvet_skip_to(&s->climber, next, cvet_finalizing(hash, s->package_hash))
+                    : next;
+    } while (below && !cvet_filter_may_hold(below->outline->final_methods, hash));
+    return below;
 }
 
 static cvet_status reject_override(cvet_report *report, const cvet_declared_member *method,
@@ -127,34 +132,53 @@ static cvet_status reject_override(cvet_report *report, const cvet_declared_memb
     return CVET_INVALID;
 }
 
-static cvet_status check_overrides(cvet_worker *worker, const cvet_loaded_class *derived,
-                                   const cvet_loaded_class *ancestor, cvet_report *report)
+static cvet_status read_members(cvet_worker *worker, const cvet_loaded_class *loaded,
+                                const cvet_member_table **table, cvet_report *report)
 {
-    const cvet_member_table *own;
-    const cvet_member_table *inherited;
-    cvet_status status = cvet_members_of(worker, derived->outline, &own);
-    if (status != CVET_OK || (status = cvet_members_of(worker, ancestor->outline, &inherited))) {
-        cvet_report_add(report, CVET_RULE_ENTRY_UNREADABLE,
-                        "this class or its superclass %s could not be read again",
-                        spell(report, ancestor));
-        return status;
-    }
-    unsigned visible =
-        cvet_share_package(derived, ancestor) ? 0 : CVET_ACC_PUBLIC | CVET_ACC_PROTECTED;
-    const cvet_member_table *fewer =
-        inherited->count - inherited->field_count < own->count - own->field_count ? inherited : own;
-    for (size_t i = fewer->field_count; i < fewer->count; i++) {
-        const cvet_declared_member *item = &fewer->items[i];
-        const cvet_declared_member *method = fewer == own ? item : cvet_find_member(own, item);
-        const cvet_declared_member *other = fewer == own ? cvet_find_member(inherited, item) : item;
-        if (!method || !other || !(other->access_flags & CVET_ACC_FINAL)
-            || !cvet_takes_part_in_overriding(method->name,
-                                              method->access_flags | other->access_flags)
-            || (visible && !(other->access_flags & visible)))
-            continue;
-        return reject_override(report, method, spell(report, ancestor));
+    cvet_status status = cvet_members_of(worker, loaded->outline, table);
+    if (status != CVET_OK)
+        cvet_report_add(report, CVET_RULE_ENTRY_UNREADABLE, "%s could not be read again",
+                        spell(report, loaded));
+    return status;
+}
+
+static cvet_status check_override(final_search *s, const cvet_declared_member *method,
+                                  cvet_report *report)
+{
+    const cvet_loaded_class *ancestor = s->derived;
+    while ((ancestor = next_final(s, ancestor, method->hash))) {
+        const cvet_member_table *inherited;
+        cvet_status status = read_members(s->climber.worker, ancestor, &inherited, report);
+        if (status != CVET_OK)
+            return status;
+        const cvet_declared_member *other = cvet_find_member(inherited, method);
+        if (other && cvet_is_final_method(other)
+            && (other->access_flags & (CVET_ACC_PUBLIC | CVET_ACC_PROTECTED)
+                || cvet_share_package(s->derived, ancestor)))
+            return reject_override(report, method, spell(report, ancestor));
     }
     return CVET_OK;
+}
+
+static cvet_status check_overrides(final_search *s, cvet_report *report)
+{
+    const cvet_loaded_class *derived = s->derived;
+    if (derived->depth > CVET_SHALLOW_DEPTH)
+        s->package_hash = cvet_hash(cvet_package_of(derived->info.name));
+    const cvet_outline *outline = derived->outline;
+    size_t cleared = 0;
+    while (cleared < outline->overriding_count && !next_final(s, derived, outline->hashes[cleared]))
+        cleared++;
+    if (cleared == outline->overriding_count)
+        return CVET_OK;
+    const cvet_member_table *own;
+    cvet_status status = read_members(s->climber.worker, derived, &own, report);
+    for (size_t i = 0; status == CVET_OK && i < own->count - own->field_count; i++) {
+        const cvet_declared_member *method = &own->items[own->field_count + i];
+        if (cvet_takes_part_in_overriding(method->name, method->access_flags))
+            status = check_override(s, method, report);
+    }
+    return status;
 }
 
 /* Whatever a missing ancestor is, it extends Object. */
@@ -177,12 +201,9 @@ static cvet_status check_overrides_of_object(cvet_worker *worker, const cvet_loa
             if (outline->hashes[k] != sought.hash)
                 continue;
             const cvet_member_table *own;
-            cvet_status status = cvet_members_of(worker, outline, &own);
-            if (status != CVET_OK) {
-                cvet_report_message(report, CVET_RULE_ENTRY_UNREADABLE,
-                                    "this class could not be read again");
+            cvet_status status = read_members(worker, derived, &own, report);
+            if (status != CVET_OK)
                 return status;
-            }
             const cvet_declared_member *method = cvet_find_member(own, &sought);
             if (method && cvet_takes_part_in_overriding(method->name, method->access_flags))
                 return reject_override(report, method, "java.lang.Object");
@@ -202,12 +223,10 @@ cvet_status cvet_check_derivation(cvet_worker *worker, cvet_loaded_class *derive
         if (interface && !(check_sealing(derived, interface, report) && check_access(derived, interface, report)))
             return CVET_INVALID;
     }
-    cvet_status status = CVET_OK;
-    const cvet_loaded_class *ancestor =
-        derived->outline->overriding_count ? derived->final_ancestor : NULL;
-    for (; ancestor && status == CVET_OK; ancestor = ancestor->final_ancestor)
-        if (may_override_final(derived->outline, ancestor->outline))
-            status = check_overrides(worker, derived, ancestor, report);
+    final_search search = {{worker, false}, derived, 0};
+    cvet_status status = check_overrides(&search, report);
+    if (search.climber.lacks_memory)
+        return CVET_NO_MEMORY;
     return status == CVET_OK && derived->info.lacks_ancestor
                ? check_overrides_of_object(worker, derived, report)
                : status;

@@ -1,5 +1,6 @@
 #include "loader/hierarchy.h"
 
+#include "loader/ancestry.h"
 #include "loader/resolve_lookup.h"
 #include "parser/bytes.h"
 #include "verifier/settle.h"
@@ -10,7 +11,7 @@ enum {
 };
 
 typedef struct {
-    cvet_worker *worker;
+    cvet_climber climber;
     cvet_loaded_class *current;
     cvet_missing_set *missing;
     uint64_t steps; /* taken in looking members up */
@@ -21,7 +22,7 @@ static cvet_status load_symbol(asker *a, cvet_symbol *name, const cvet_class_inf
 {
     cvet_loaded_class *loaded = name == a->current->outline->name
                                     ? a->current
-                                    : cvet_load(a->current->loader, a->worker, name);
+                                    : cvet_load(a->current->loader, a->climber.worker, name);
     if (!loaded)
         return CVET_NO_MEMORY;
     if (loaded == &cvet_missing_class) {
@@ -55,32 +56,38 @@ static cvet_status load_by_symbol_text(void *context, cvet_bytes name, const cve
                        fault);
 }
 
-/* The first class from `start` up that may have such a protected member, or NULL. */
-static const cvet_loaded_class *find_protecting(asker *a, const cvet_loaded_class *start,
-                                                const uint32_t *hashes, size_t count)
+/* Whether a class from `start` up may have such a protected member in another package. In a deep
+ * chain it is quicker to look the member up. */
+static bool may_protect(asker *a, const cvet_loaded_class *start, const uint32_t *hashes,
+                        size_t count)
 {
     for (; start && count > 0;
          start = cvet_superclass_of(start), a->steps += WORK_PER_PROBE * count) {
+        if (start->short_cut)
+            return true;
         cvet_member_filter filter = start->outline->protected_members;
         for (size_t i = 0; filter.size > 0 && i < count; i++)
             if (cvet_filter_may_hold(filter, hashes[i])) {
                 if (!cvet_share_package(start, a->current))
-                    return start;
+                    return true;
                 break;
             }
     }
-    return NULL;
+    return false;
 }
 
 /* Whether a class below the one that may protect the member has a missing superinterface. */
-static bool lacks_interface(const cvet_loaded_class *loaded, const cvet_declared_member *member)
+static bool lacks_interface(asker *a, cvet_loaded_class *loaded, uint32_t hash)
 {
-    for (; loaded && loaded->loading->missing_count > 0
-           && !cvet_filter_may_hold(loaded->outline->protected_members, member->hash);
-         loaded = cvet_superclass_of(loaded))
+    while ((loaded = cvet_skip_to(&a->climber, loaded, cvet_supplying_field(hash)))
+           && loaded->loading->missing_count > 0
+           && !cvet_filter_may_hold(loaded->outline->protected_members, hash)) {
         for (size_t i = 0; i < loaded->outline->interface_count; i++)
             if (!loaded->interfaces[i] || loaded->interfaces[i]->loading->missing_count > 0)
                 return true;
+        a->steps += WORK_PER_PROBE + loaded->outline->interface_count;
+        loaded = cvet_superclass_of(loaded);
+    }
     return false;
 }
 
@@ -93,21 +100,26 @@ static cvet_status is_protected(void *context, const cvet_class_info *start, cve
     cvet_resolution found = {0};
     cvet_status status = CVET_OK;
     /* A missing superinterface might have a field that hides the protected one. */
-    if (find_protecting(a, first, &sought.hash, 1)
-        && !(kind == CVET_MEMBER_FIELD && lacks_interface(first, &sought))) {
-        a->steps += (uint64_t)WORK_PER_LOOKUP * first->depth;
+    if (may_protect(a, first, &sought.hash, 1)
+        && !(kind == CVET_MEMBER_FIELD && lacks_interface(a, first, sought.hash))) {
+        a->steps +=
+            (uint64_t)WORK_PER_LOOKUP * (first->short_cut ? CVET_SHALLOW_DEPTH : first->depth);
         status = kind == CVET_MEMBER_FIELD
-                     ? cvet_look_up_field(a->worker, first, &sought, &found, &a->steps)
-                     : cvet_look_up_inherited(a->worker, first, &sought, 0, &found);
+                     ? cvet_look_up_field(a->climber.worker, first, &sought, &found, &a->steps)
+                     : cvet_look_up_inherited(a->climber.worker, first, &sought, 0, &found);
     }
     *answer = found.member && found.member->access_flags & CVET_ACC_PROTECTED
               && !cvet_share_package(found.holder, a->current);
-    return a->steps > a->worker->settings->parsing.limits.work ? CVET_REFUSED : status;
+    return a->steps > a->climber.worker->settings->parsing.limits.work ? CVET_REFUSED : status;
 }
 
-static bool is_known_subclass(const cvet_class_info *info, const cvet_class_info *ancestor)
+static const cvet_class_info *skip_to_name(void *context, const cvet_class_info *start,
+                                           cvet_bytes name)
 {
-    return cvet_is_subclass((const cvet_loaded_class *)info, (const cvet_loaded_class *)ancestor);
+    asker *a = context;
+    cvet_loaded_class *first = (cvet_loaded_class *)start;
+    return first->short_cut ? &cvet_skip_to(&a->climber, first, cvet_being_named(name))->info
+                            : start;
 }
 
 /* Object's protected methods bind a class even where the way up to Object is missing. */
@@ -126,14 +138,14 @@ cvet_status cvet_settle_outline(cvet_worker *worker, cvet_loaded_class *loaded,
                                 cvet_missing_set *missing)
 {
     const cvet_outline *outline = loaded->outline;
-    asker a = {worker, loaded, missing, 0};
+    asker a = {{worker, false}, loaded, missing, 0};
     const uint32_t *used = outline->hashes + outline->overriding_count;
-    if (find_protecting(&a, cvet_superclass_of(loaded), used, outline->used_member_count)
+    if (may_protect(&a, cvet_superclass_of(loaded), used, outline->used_member_count)
         || (loaded->info.lacks_ancestor
             && may_use_protected_of_object(used, outline->used_member_count)))
         return CVET_INVALID;
     cvet_hierarchy hierarchy = {&a, &loaded->info, load_by_symbol_text, is_protected};
-    cvet_inquiry inquiry = {.hierarchy = &hierarchy, .is_known_subclass = is_known_subclass};
+    cvet_inquiry inquiry = {.hierarchy = &hierarchy, .skip = skip_to_name};
     for (size_t i = 0; i < outline->assumption_count; i++) {
         cvet_class_assumption kept = outline->assumptions[i];
         cvet_assumption assumption = {
@@ -143,9 +155,10 @@ cvet_status cvet_settle_outline(cvet_worker *worker, cvet_loaded_class *loaded,
         };
         cvet_status status = cvet_inquire(&inquiry, NULL, &assumption);
         if (status > CVET_INCOMPLETE || inquiry.steps > worker->settings->parsing.limits.work)
-            return status == CVET_NO_MEMORY ? status : CVET_INVALID;
+            return status == CVET_NO_MEMORY || a.climber.lacks_memory ? CVET_NO_MEMORY
+                                                                      : CVET_INVALID;
     }
-    return CVET_OK;
+    return a.climber.lacks_memory ? CVET_NO_MEMORY : CVET_OK;
 }
 
 cvet_status cvet_verify_loaded(cvet_worker *worker, cvet_loaded_class *loaded,
@@ -159,11 +172,11 @@ cvet_status cvet_verify_loaded(cvet_worker *worker, cvet_loaded_class *loaded,
     *findings = parsed.findings;
     if (status != CVET_OK)
         return status;
-    asker a = {worker, loaded, missing, 0};
+    asker a = {{worker, false}, loaded, missing, 0};
     options.hierarchy = &(cvet_hierarchy){&a, &loaded->info, load_by_name, is_protected};
     options.limits = worker->settings->parsing.limits;
     cvet_verify_result result;
-    status = cvet_verify(arena, parsed.view, &options, &result);
+    status = cvet_verify_skipping(arena, parsed.view, &options, skip_to_name, &result);
     *findings = result.findings;
     /* What stopped one of the callbacks has no finding yet. */
     cvet_report report = {.arena = arena};
@@ -173,5 +186,5 @@ cvet_status cvet_verify_loaded(cvet_worker *worker, cvet_loaded_class *loaded,
     else if (status == CVET_REFUSED && a.steps > options.limits.work)
         *findings =
             cvet_report_limit(&report, "verification", CVET_LIMIT_work, options.limits.work);
-    return arena->exhausted ? CVET_NO_MEMORY : status;
+    return arena->exhausted || a.climber.lacks_memory ? CVET_NO_MEMORY : status;
 }

@@ -64,15 +64,10 @@ typedef struct cvet_loaded_class {
     cvet_symbol *blamed;         /* the supertype through which loading failed, or NULL */
     const cvet_package *package; /* for a class of the platform */
     uint32_t depth;              /* Object's is 0 */
-    /* Short cuts up the chain of superclasses, or NULL: the nearest with a final method, and the
-     * nearest in a lower band of CVET_BAND depths. */
-    const struct cvet_loaded_class *final_ancestor, *far_ancestor;
-    struct cvet_loaded_class *interfaces[]; /* as in the outline; NULL for one that is missing */
+    struct cvet_loaded_class *final_ancestor; /* the nearest superclass with a final method */
+    struct cvet_short_cut *short_cut;         /* NULL unless the class is deep */
+    struct cvet_loaded_class *interfaces[];   /* as in the outline; NULL for one that is missing */
 } cvet_loaded_class;
-
-enum {
-    CVET_BAND = 64
-};
 
 /* What a name that no loader has resolves to. */
 extern cvet_loaded_class cvet_missing_class;

@@ -21,6 +21,12 @@ typedef struct cvet_member_table {
 /* What to look for, with any `access_flags`. */
 cvet_declared_member cvet_member_named(cvet_bytes name, cvet_bytes descriptor);
 
+static inline bool cvet_is_final_method(const cvet_declared_member *method)
+{
+    return method->access_flags & CVET_ACC_FINAL
+           && cvet_takes_part_in_overriding(method->name, method->access_flags);
+}
+
 /* Gives the outline the table of its own view, sparing a second read. NULL when memory runs out. */
 const cvet_member_table *cvet_keep_members(cvet_arena *scratch, cvet_outline *outline,
                                            const cvet_class *view);

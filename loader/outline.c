@@ -126,27 +126,14 @@ static bool add_code(draft *d, const cvet_class *view, const cvet_limits *limits
     return status != CVET_NO_MEMORY;
 }
 
-static uint32_t filter_size(size_t count)
-{
-    uint32_t size = count ? 2 : 0;
-    while (size < count + count / 2 + (count > 0))
-        size *= 2;
-    return size;
-}
-
 static cvet_member_filter place_filter(uint8_t **next, const hash_list *hashes)
 {
-    uint32_t size = filter_size(hashes->count);
-    uint32_t *slots = memset(*next, 0, size * sizeof *slots);
-    *next += size * sizeof *slots;
-    for (size_t i = 0; i < hashes->count; i++) {
-        uint32_t mark = hashes->items[i] | 1;
-        uint32_t at = mark >> 1;
-        while (slots[at & (size - 1)] != 0 && slots[at & (size - 1)] != mark)
-            at++;
-        slots[at & (size - 1)] = mark;
-    }
-    return (cvet_member_filter){slots, size};
+    uint32_t size = cvet_filter_size_for(hashes->count);
+    cvet_member_filter filter = {memset(*next, 0, size * sizeof(uint32_t)), size};
+    *next += size * sizeof(uint32_t);
+    for (size_t i = 0; i < hashes->count; i++)
+        cvet_filter_add(filter, hashes->items[i]);
+    return filter;
 }
 
 static void *place(uint8_t **next, const void *items, size_t size)
@@ -162,9 +149,9 @@ static cvet_outline *keep(draft *d)
     size_t related = d->related.count * sizeof(cvet_symbol *);
     size_t assumptions = d->assumptions.count * sizeof *d->assumptions.items;
     size_t hashes = d->hashes.count * sizeof(uint32_t);
-    size_t filters =
-        sizeof(uint32_t)
-        * (filter_size(d->final_methods.count) + filter_size(d->protected_members.count));
+    size_t filters = sizeof(uint32_t)
+                     * (cvet_filter_size_for(d->final_methods.count)
+                        + cvet_filter_size_for(d->protected_members.count));
     uint8_t *next =
         cvet_heap_allocate(d->heap, sizeof d->outline + related + assumptions + hashes + filters);
     if (!next)
@@ -189,6 +176,7 @@ static bool fill(draft *d, const cvet_class *view, cvet_outline_depth depth,
     if (!is_sound)
         return true;
     add_permitted(d, view);
+    d->outline.member_count = (uint32_t)(view->fields.count + view->methods.count);
     return add_members(d, view, view->fields, false) && add_members(d, view, view->methods, true)
            && (depth != CVET_OUTLINE_CODE || add_code(d, view, limits));
 }

@@ -4,13 +4,8 @@
 #define CVET_LOADER_OUTLINE_H
 
 #include "loader/heap.h"
+#include "loader/member_filter.h"
 #include "loader/worker.h"
-
-/* Hashes of members. They only ever rule a match out; the members themselves confirm one. */
-typedef struct {
-    const uint32_t *slots;
-    uint32_t size;
-} cvet_member_filter;
 
 typedef struct {
     cvet_symbol *from, *to; /* `from` is NULL for CVET_ASSUME_SUPERCLASS */
@@ -33,7 +28,7 @@ typedef struct cvet_outline {
     const uint32_t *hashes;
     const cvet_class_assumption *assumptions;
     cvet_member_filter final_methods, protected_members;
-    uint32_t used_member_count, assumption_count;
+    uint32_t member_count, used_member_count, assumption_count;
     uint16_t overriding_count, interface_count, permitted_count;
     uint16_t access_flags, major_version;
     uint8_t status; /* cvet_status, from reading and parsing it */
@@ -58,16 +53,6 @@ cvet_outline *cvet_read_outline(cvet_worker *worker, cvet_heap *heap, cvet_origi
  * finding. */
 CVET_MUST_USE cvet_status cvet_read_again(cvet_worker *worker, cvet_arena *arena,
                                           const cvet_outline *outline, cvet_parse_result *result);
-
-static inline bool cvet_filter_may_hold(cvet_member_filter filter, uint32_t hash)
-{
-    for (uint32_t i = hash >> 1; filter.size > 0; i++) {
-        uint32_t slot = filter.slots[i & (filter.size - 1)];
-        if (slot == 0 || slot == (hash | 1))
-            return slot != 0;
-    }
-    return false;
-}
 
 /* Neither private nor static, nor a constructor. */
 static inline bool cvet_takes_part_in_overriding(cvet_bytes name, unsigned access_flags)

@@ -1,5 +1,6 @@
 #include "loader/resolve_lookup.h"
 
+#include "loader/ancestry.h"
 #include "parser/hash.h"
 
 typedef struct {
@@ -69,15 +70,6 @@ static cvet_status end_walk(const cvet_supertype_walk *walk, cvet_status status)
     return walk->arena->exhausted ? CVET_NO_MEMORY : status;
 }
 
-bool cvet_is_subclass(const cvet_loaded_class *loaded, const cvet_loaded_class *ancestor)
-{
-    while (loaded && loaded->far_ancestor && loaded->far_ancestor->depth >= ancestor->depth)
-        loaded = loaded->far_ancestor;
-    while (loaded && loaded->depth > ancestor->depth)
-        loaded = cvet_superclass_of(loaded);
-    return loaded == ancestor;
-}
-
 cvet_status cvet_is_subtype(cvet_worker *worker, cvet_loaded_class *loaded,
                             const cvet_loaded_class *supertype, bool *answer)
 {
@@ -109,9 +101,13 @@ cvet_status cvet_look_up_inherited(cvet_worker *worker, cvet_loaded_class *loade
                                    cvet_resolution *found)
 {
     cvet_status status = CVET_OK;
-    for (; loaded && status == CVET_OK && !found->member; loaded = cvet_superclass_of(loaded))
+    cvet_climber climber = {worker, false};
+    while (status == CVET_OK && !found->member
+           && (loaded = cvet_skip_to(&climber, loaded, cvet_declaring(sought->hash)))) {
         status = cvet_look_up_declared(worker, loaded, sought, unwanted, found);
-    return status;
+        loaded = cvet_superclass_of(loaded);
+    }
+    return climber.lacks_memory ? CVET_NO_MEMORY : status;
 }
 
 cvet_status cvet_look_up_field(cvet_worker *worker, cvet_loaded_class *loaded,
@@ -122,10 +118,16 @@ cvet_status cvet_look_up_field(cvet_worker *worker, cvet_loaded_class *loaded,
     if (status != CVET_OK || found->member)
         return status;
     cvet_supertype_walk walk = cvet_walk_supertypes(worker, loaded);
-    while (status == CVET_OK && !found->member && (loaded = cvet_next_supertype(&walk)))
+    cvet_climber climber = {worker, false};
+    while (status == CVET_OK && !found->member && (loaded = cvet_next_supertype(&walk))) {
         status = cvet_look_up_declared(worker, loaded, sought, 0, found);
+        /* A class's superclass waits under its superinterfaces. */
+        if (!found->member && !cvet_is_interface(loaded) && loaded->info.superclass)
+            walk.pending.items[0] =
+                cvet_skip_to(&climber, walk.pending.items[0], cvet_supplying_field(sought->hash));
+    }
     *steps += walk.steps;
-    return end_walk(&walk, status);
+    return end_walk(&walk, climber.lacks_memory ? CVET_NO_MEMORY : status);
 }
 
 cvet_status cvet_look_up_default(cvet_worker *worker, cvet_loaded_class *loaded,

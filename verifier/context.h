@@ -5,12 +5,12 @@
 #ifndef CVET_VERIFIER_CONTEXT_H
 #define CVET_VERIFIER_CONTEXT_H
 
-#include "classvet/verifier.h"
 #include "parser/index_set.h"
 #include "parser/instruction.h"
 #include "parser/names.h"
 #include "parser/report.h"
 #include "verifier/type.h"
+#include "verifier/verify.h"
 
 /* A decoded method descriptor. */
 typedef struct {
@@ -88,6 +88,7 @@ enum {
 typedef struct {
     const cvet_class *view;
     const cvet_verify_options *options;
+    cvet_name_skipper *skip; /* or NULL */
     cvet_limits limits;
     cvet_arena *arena;
     cvet_arena *scratch; /* rewound after each method */

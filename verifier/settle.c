@@ -41,8 +41,12 @@ static bool is_named(cvet_inquiry *inquiry, const cvet_class_info *info, cvet_by
 static const cvet_class_info *find_in_chain(cvet_inquiry *inquiry, const cvet_class_info *start,
                                             cvet_bytes name)
 {
-    while (start && !is_named(inquiry, start, name))
-        start = start->superclass;
+    for (; start; start = start->superclass) {
+        if (inquiry->skip)
+            start = inquiry->skip(inquiry->hierarchy->context, start, name);
+        if (is_named(inquiry, start, name))
+            break;
+    }
     return start;
 }
 
@@ -50,9 +54,7 @@ static cvet_status is_subclass(cvet_inquiry *inquiry, cvet_bytes from, const cve
 {
     const cvet_class_info *source;
     cvet_status status = load(inquiry, from, &source);
-    if (status > CVET_INCOMPLETE
-        || (inquiry->is_known_subclass && inquiry->is_known_subclass(source, to))
-        || find_in_chain(inquiry, source, to->name))
+    if (status > CVET_INCOMPLETE || find_in_chain(inquiry, source, to->name))
         return status;
     bool may_extend = (!source || source->lacks_ancestor) && !(to->access_flags & CVET_ACC_FINAL);
     return may_extend ? CVET_INCOMPLETE : CVET_INVALID;
@@ -150,7 +152,7 @@ cvet_status cvet_find_common_superclass(cvet_inquiry *inquiry, cvet_bytes first,
     status = load(inquiry, second, &b);
     /* Had the missing class been an interface, the other would not have been loaded. */
     if (!a && inquiry->fault) {
-        *inquiry = (cvet_inquiry){.hierarchy = inquiry->hierarchy, .steps = inquiry->steps};
+        inquiry->fault = NULL;
         *common = first;
         return CVET_INCOMPLETE;
     }

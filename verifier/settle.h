@@ -3,16 +3,15 @@
 #ifndef CVET_VERIFIER_SETTLE_H
 #define CVET_VERIFIER_SETTLE_H
 
-#include "classvet/verifier.h"
+#include "verifier/verify.h"
 
 typedef struct {
     const cvet_hierarchy *hierarchy;
-    size_t steps; /* taken up the hierarchy */
+    cvet_name_skipper *skip; /* or NULL */
+    size_t steps;            /* taken up the hierarchy */
     /* After a class that exists could not be loaded: which one, and why. */
     cvet_bytes unloadable;
     const cvet_finding *fault;
-    /* If set, a quicker way to see that a class extends another. False decides nothing. */
-    bool (*is_known_subclass)(const cvet_class_info *info, const cvet_class_info *ancestor);
 } cvet_inquiry;
 
 /* As cvet_settle. */

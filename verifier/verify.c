@@ -97,8 +97,9 @@ static void verify_class(cvet_verifier *v)
     verify_methods(v, v->infers ? cvet_infer_types : cvet_check_types, stop_at_fault);
 }
 
-cvet_status cvet_verify(cvet_arena *arena, const cvet_class *view,
-                        const cvet_verify_options *options, cvet_verify_result *result)
+cvet_status cvet_verify_skipping(cvet_arena *arena, const cvet_class *view,
+                                 const cvet_verify_options *options, cvet_name_skipper *skip,
+                                 cvet_verify_result *result)
 {
     static const cvet_verify_options defaults = {0};
     *result = (cvet_verify_result){0};
@@ -107,6 +108,7 @@ cvet_status cvet_verify(cvet_arena *arena, const cvet_class *view,
     cvet_verifier v = {
         .view = view,
         .options = options ? options : &defaults,
+        .skip = skip,
         .arena = arena,
         .scratch = cvet_scratch_of(arena),
         .report = {.arena = arena},
@@ -123,4 +125,10 @@ cvet_status cvet_verify(cvet_arena *arena, const cvet_class *view,
     *result = (cvet_verify_result){v.report.first, v.assumptions.items, v.assumptions.count,
                                    v.needs_hierarchy};
     return cvet_worse(status, v.lacks_class ? CVET_INCOMPLETE : CVET_OK);
+}
+
+cvet_status cvet_verify(cvet_arena *arena, const cvet_class *view,
+                        const cvet_verify_options *options, cvet_verify_result *result)
+{
+    return cvet_verify_skipping(arena, view, options, NULL, result);
 }

@@ -53,6 +53,38 @@ static void large_leaf(jar *j, unsigned n)
     end_class(j);
 }
 
+/* Each branch sees all the members of the trunk, and must not get a copy of them. */
+static void branches(jar *j, unsigned n)
+{
+    enum {
+        TRUNK = 64,
+        BRANCH = 8
+    };
+    EACH (level, TRUNK) {
+        begin_link(j, level);
+        EACH (i, n / 16)
+            add_native(j, CVET_ACC_PUBLIC | CVET_ACC_FINAL, TEXT(j, "m%u_%u", level, i), "()V");
+        end_class(j);
+    }
+    EACH (i, n) {
+        begin_class(j, TEXT(j, "B%u", i),
+                    i % BRANCH ? TEXT(j, "B%u", i - 1) : link_name(j, TRUNK - 1));
+        add_native(j, CVET_ACC_FINAL, TEXT(j, "m%u", i), "()V");
+        end_class(j);
+    }
+}
+
+/* Every level has the same final methods, each in a package of its own. */
+static void local_finals(jar *j, unsigned n)
+{
+    EACH (level, n) {
+        begin_link(j, level);
+        EACH (i, 100)
+            add_native(j, CVET_ACC_FINAL, TEXT(j, "m%u", i), "()V");
+        end_class(j);
+    }
+}
+
 static void assignments(jar *j, unsigned n)
 {
     chain(j, n);
@@ -191,9 +223,13 @@ const edge hierarchy_edges[] = {
     {"chain-too-deep", "the same, past the limit", chain, 100000, 52, CVET_REFUSED, CVET_REFUSED,
      false},
     {"chain-members", "N levels, each with 10 final and protected members and 10 uses",
-     chain_with_members, 2000, 52, CVET_OK, CVET_OK, false},
+     chain_with_members, 4000, 52, CVET_OK, CVET_OK, false},
     {"chain-large-leaf", "N methods under N/16 levels with a final one", large_leaf, 64000, 52,
      CVET_OK, CVET_OK, false},
+    {"chain-branches", "N classes in branches of 8, under 64 levels with 4N final methods",
+     branches, 50000, 52, CVET_OK, CVET_OK, false},
+    {"chain-local-finals", "N levels, each with the same 100 package-private final methods",
+     local_finals, 4000, 52, CVET_OK, CVET_OK, false},
     {"chain-assignments", "100 classes that assign the last of N levels to each", assignments, 4000,
      52, CVET_OK, CVET_OK, false},
     {"chain-leaves", "N classes under N/25 levels", leaves, 100000, 52, CVET_OK, CVET_OK, false},
