@@ -160,9 +160,9 @@ bool cvet_grow(cvet_arena *arena, void *items, size_t count, size_t *capacity, s
     return true;
 }
 
-void cvet_rewind(cvet_arena *arena, cvet_arena_mark mark)
+void cvet_drop_chunks(cvet_arena *arena, const cvet_arena_chunk *last_kept)
 {
-    while (arena->chunks != mark.chunk) {
+    while (arena->chunks != last_kept) {
         cvet_arena_chunk *chunk = arena->chunks;
         arena->chunks = chunk->previous;
         if (shares_chunks && chunk->size <= LARGEST_KEPT_CHUNK
@@ -171,8 +171,6 @@ void cvet_rewind(cvet_arena *arena, cvet_arena_mark mark)
         else
             release(arena, chunk);
     }
-    arena->next = mark.next;
-    arena->left = mark.left;
 }
 
 void cvet_arena_reset(cvet_arena *arena)

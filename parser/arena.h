@@ -61,6 +61,20 @@ CVET_MUST_USE static inline void *cvet_allocate_zeroed(cvet_arena *arena, size_t
     return block ? memset(block, 0, count * item_size) : NULL;
 }
 
+/* The `padding` after the block, a multiple of the alignment, may be read, and may be in use. */
+CVET_MUST_USE static inline void *cvet_allocate_padded(cvet_arena *arena, size_t size,
+                                                       size_t padding)
+{
+    void *block = cvet_allocate(arena, size + padding, 1);
+#ifndef CVET_ARENA_IS_WATCHED
+    if (block) {
+        arena->next -= padding;
+        arena->left += padding;
+    }
+#endif
+    return block;
+}
+
 CVET_MUST_USE void *cvet_copy(cvet_arena *arena, const void *items, size_t count, size_t item_size);
 
 #define CVET_NEW(arena, type, count) ((type *)cvet_allocate(arena, count, sizeof(type)))
@@ -82,7 +96,15 @@ static inline cvet_arena_mark cvet_mark(const cvet_arena *arena)
     return (cvet_arena_mark){arena->chunks, arena->next, arena->left};
 }
 
-void cvet_rewind(cvet_arena *arena, cvet_arena_mark mark);
+void cvet_drop_chunks(cvet_arena *arena, const cvet_arena_chunk *last_kept);
+
+static inline void cvet_rewind(cvet_arena *arena, cvet_arena_mark mark)
+{
+    if (CVET_UNLIKELY(arena->chunks != mark.chunk))
+        cvet_drop_chunks(arena, mark.chunk);
+    arena->next = mark.next;
+    arena->left = mark.left;
+}
 
 /* A second arena that `arena` owns and resets, for work that is rewound while results grow. */
 CVET_MUST_USE cvet_arena *cvet_scratch_of(cvet_arena *arena);

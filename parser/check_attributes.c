@@ -142,22 +142,47 @@ static bool check_attribute(cvet_checker *c, const cvet_attribute *attribute,
     case CVET_ATTRIBUTE_Deprecated:
         return cvet_check_length(c, attribute, 0);
     case CVET_ATTRIBUTE_ConstantValue:
-        if (!(member->access_flags & CVET_ACC_STATIC))
+        if (member->access_flags & CVET_ACC_STATIC)
+            break;
+        if (*seen & 1U << attribute->kind)
             return true;
-        break;
+        *seen |= 1U << attribute->kind;
+        return cvet_note_lax(c, (cvet_lax_attribute){attribute, member, CVET_IN_FIELD});
     default:
         break;
     }
     return cvet_check_first_of_kind(c, attribute, seen) && check_contents(c, attribute, member);
 }
 
-bool cvet_check_attributes(cvet_checker *c, cvet_attributes attributes, const cvet_member *member)
+/* These kinds hold more than HotSpot reads, and none can be repeated. */
+static bool is_lax(cvet_attribute_kind kind)
+{
+    const uint32_t others = 1U << CVET_ATTRIBUTE_Unknown | 1U << CVET_ATTRIBUTE_Code
+                            | 1U << CVET_ATTRIBUTE_SourceFile | 1U << CVET_ATTRIBUTE_ConstantValue
+                            | 1U << CVET_ATTRIBUTE_Synthetic | 1U << CVET_ATTRIBUTE_Deprecated
+                            | 1U << CVET_ATTRIBUTE_BootstrapMethods | 1U << CVET_ATTRIBUTE_Record
+                            | 1U << CVET_ATTRIBUTE_Module | 1U << CVET_ATTRIBUTE_ModulePackages
+                            | 1U << CVET_ATTRIBUTE_ModuleMainClass;
+    return !(others >> kind & 1);
+}
+
+static bool check_attributes(cvet_checker *c, cvet_attributes attributes, const cvet_member *member,
+                             unsigned place)
 {
     uint32_t seen = 0;
-    for (size_t i = 0; i < attributes.count; i++)
-        if (!check_attribute(c, &attributes.items[i], member, &seen))
+    for (size_t i = 0; i < attributes.count; i++) {
+        const cvet_attribute *attribute = &attributes.items[i];
+        if (!check_attribute(c, attribute, member, &seen)
+            || (is_lax(attribute->kind)
+                && !cvet_note_lax(c, (cvet_lax_attribute){attribute, member, place})))
             return false;
+    }
     return true;
+}
+
+bool cvet_check_member_attributes(cvet_checker *c, const cvet_member *member, unsigned place)
+{
+    return check_attributes(c, member->attributes, member, place);
 }
 
 static bool check_record(cvet_checker *c, const cvet_attribute *attribute)
@@ -170,7 +195,7 @@ static bool check_record(cvet_checker *c, const cvet_attribute *attribute)
         const uint8_t *at = c->view->bytes.data + component->offset;
         if (!cvet_check_text(c, at, CVET_AS_FIELD_NAME)
             || !cvet_check_text(c, at + 2, CVET_AS_FIELD_DESCRIPTOR)
-            || !cvet_check_attributes(c, component->attributes, component))
+            || !cvet_check_member_attributes(c, component, CVET_IN_COMPONENT))
             return false;
     }
     return true;
@@ -195,7 +220,8 @@ static bool check_bootstrap_indexes(cvet_checker *c, const cvet_attribute *metho
 bool cvet_check_class_attributes(cvet_checker *c)
 {
     cvet_attributes attributes = c->view->attributes;
-    if (!cvet_check_attributes(c, attributes, &(cvet_member){0}))
+    static const cvet_member no_member;
+    if (!check_attributes(c, attributes, &no_member, CVET_IN_CLASS))
         return false;
     const cvet_attribute *of_kind[CVET_ATTRIBUTE_COUNT] = {0};
     for (size_t i = 0; i < attributes.count; i++)

@@ -33,7 +33,7 @@ static bool check_lines(cvet_checker *c, const cvet_attribute *attribute, const 
     if (!cvet_check_table(c, attribute, 4, &rows))
         return false;
     for (const uint8_t *row = rows.data; row < rows.data + rows.size; row += 4)
-        if (cvet_u2(row) >= code->bytes.size)
+        if (CVET_UNLIKELY(cvet_u2(row) >= code->bytes.size))
             return CVET_MALFORMED(c, row, LINE_NUMBER,
                                   "line %u starts at pc %u, but the code ends at %zu",
                                   cvet_u2(row + 2), cvet_u2(row), code->bytes.size);
@@ -60,7 +60,7 @@ CVET_INLINE bool check_variable(cvet_checker *c, const uint8_t *row, const cvet_
                               variable_name(c, row), start_pc, end_pc, code->bytes.size);
     unsigned last_slot = cvet_u2(row + 8);
     if (!is_generic) {
-        uint8_t letter = cvet_text(c->view, cvet_u2(row + 6)).data[0];
+        uint8_t letter = c->entries[cvet_u2(row + 6)].lead;
         last_slot += (letter == 'J') | (letter == 'D');
     }
     return last_slot < code->max_locals
@@ -73,6 +73,7 @@ CVET_INLINE bool check_variable(cvet_checker *c, const uint8_t *row, const cvet_
 typedef struct {
     size_t count;
     uint64_t slots, repeated_slots; /* modulo 64 */
+    size_t shortfall;               /* 0 while every range is the whole code */
 } variable_tally;
 
 CVET_INLINE bool check_variables(cvet_checker *c, const cvet_attribute *attribute,
@@ -87,6 +88,7 @@ CVET_INLINE bool check_variables(cvet_checker *c, const cvet_attribute *attribut
         uint64_t slot = UINT64_C(1) << row[9] % 64;
         tally->repeated_slots |= tally->slots & slot;
         tally->slots |= slot;
+        tally->shortfall |= code->bytes.size - cvet_u2(row + 2);
     }
     tally->count += cvet_u2(attribute->body.data);
     return true;
@@ -152,28 +154,34 @@ static bool check_distinct_variables(cvet_checker *c, const cvet_code *code, siz
     return ok;
 }
 
-static bool check_code_attributes(cvet_checker *c, const cvet_code *code)
+static bool check_code_attributes(cvet_checker *c, cvet_checked_code *checked, bool *is_lax)
 {
+    const cvet_code *code = &checked->code;
+    checked->stack_map = (cvet_bytes){0};
     uint32_t seen = 0;
     variable_tally plain = {0};
     variable_tally generic = {0};
     for (size_t i = 0; i < code->attributes.count; i++) {
         const cvet_attribute *attribute = &code->attributes.items[i];
         bool ok;
-        if (attribute->kind == CVET_ATTRIBUTE_LineNumberTable)
+        if (attribute->kind == CVET_ATTRIBUTE_LineNumberTable) {
             ok = check_lines(c, attribute, code);
-        else if (attribute->kind == CVET_ATTRIBUTE_LocalVariableTable)
+        } else if (attribute->kind == CVET_ATTRIBUTE_LocalVariableTable) {
             ok = check_variables(c, attribute, code, false, &plain);
-        else if (attribute->kind == CVET_ATTRIBUTE_LocalVariableTypeTable)
-            ok = check_variables(c, attribute, code, true, &generic);
-        else if (attribute->kind == CVET_ATTRIBUTE_StackMapTable)
+        } else if (attribute->kind == CVET_ATTRIBUTE_StackMapTable) {
             ok = cvet_check_first_of_kind(c, attribute, &seen);
-        else
-            ok = cvet_check_index(c, cvet_attribute_start(attribute), CVET_TAG_Utf8,
-                                  "attribute_name_index");
+            checked->stack_map = attribute->body;
+        } else {
+            *is_lax |= attribute->kind != CVET_ATTRIBUTE_Unknown;
+            ok = attribute->kind == CVET_ATTRIBUTE_LocalVariableTypeTable
+                     ? check_variables(c, attribute, code, true, &generic)
+                     : cvet_check_index(c, cvet_attribute_start(attribute), CVET_TAG_Utf8,
+                                        "attribute_name_index");
+        }
         if (!ok)
             return false;
     }
+    checked->has_inner_variable = plain.shortfall != 0;
     bool may_clash = plain.repeated_slots || (plain.count > 0 && generic.count > 0);
     return !may_clash || c->view->major_version < 49
            || check_distinct_variables(c, code, plain.count, generic.count);
@@ -188,5 +196,8 @@ bool cvet_check_code(cvet_checker *c, const cvet_attribute *attribute, const cve
         return CVET_MALFORMED(c, code->bytes.data - 4, CODE_LENGTH,
                               "the method has %zu bytes of code, but must have from 1 to 65535",
                               code->bytes.size);
-    return check_handlers(c, code) && check_code_attributes(c, code);
+    bool is_lax = false;
+    return check_handlers(c, code) && check_code_attributes(c, (cvet_checked_code *)code, &is_lax)
+           && (!is_lax
+               || cvet_note_lax(c, (cvet_lax_attribute){attribute, method, CVET_IN_METHOD}));
 }

@@ -19,9 +19,9 @@ static bool is_same_member(const void *key, uint32_t item)
 
 CVET_COLD static bool reject_duplicate(cvet_checker *c, const cvet_member *member, uint32_t first)
 {
-    const uint8_t *at = c->view->bytes.data + member->offset;
-    cvet_bytes name = cvet_text(c->view, member->name_index);
-    cvet_bytes descriptor = cvet_text(c->view, member->descriptor_index);
+    const uint8_t *at = c->file + member->offset;
+    cvet_bytes name = cvet_checked_text(c, member->name_index);
+    cvet_bytes descriptor = cvet_checked_text(c, member->descriptor_index);
     if (descriptor.data[0] == '(')
         return CVET_MALFORMED(c, at, DUPLICATE_METHOD, "%s is declared twice, first as methods[%u]",
                               cvet_spell_method(c->arena, name, descriptor, CVET_SIMPLE), first);
@@ -53,11 +53,11 @@ bool cvet_check_fields(cvet_checker *c)
 {
     for (size_t i = 0; i < c->view->fields.count; i++) {
         const cvet_member *field = &c->view->fields.items[i];
-        const uint8_t *at = c->view->bytes.data + field->offset;
+        const uint8_t *at = c->file + field->offset;
         if (!cvet_check_text(c, at + 2, CVET_AS_FIELD_NAME)
             || !cvet_check_text(c, at + 4, CVET_AS_FIELD_DESCRIPTOR)
             || !cvet_check_field_flags(c, at)
-            || !cvet_check_attributes(c, field->attributes, field))
+            || !cvet_check_member_attributes(c, field, CVET_IN_FIELD))
             return false;
     }
     return check_distinct(c, c->view->fields);
@@ -92,7 +92,7 @@ static bool check_code_presence(cvet_checker *c, const uint8_t *at, const cvet_m
 static bool check_argument_slots(cvet_checker *c, const uint8_t *at, const cvet_member *method,
                                  unsigned flags)
 {
-    unsigned slots = cvet_entry(c->view, method->descriptor_index)->second;
+    unsigned slots = c->entries[method->descriptor_index].second;
     if (!(flags & CVET_ACC_STATIC))
         slots++;
     if (slots > CVET_MOST_ARGUMENT_SLOTS)
@@ -107,16 +107,17 @@ static bool check_argument_slots(cvet_checker *c, const uint8_t *at, const cvet_
 
 static bool check_method(cvet_checker *c, const cvet_member *method)
 {
-    const uint8_t *at = c->view->bytes.data + method->offset;
+    const uint8_t *at = c->file + method->offset;
     if (!cvet_check_text(c, at + 2, CVET_AS_METHOD_NAME)
         || !cvet_check_text(c, at + 4, CVET_AS_METHOD_DESCRIPTOR))
         return false;
-    cvet_bytes name = cvet_text(c->view, method->name_index);
-    unsigned flags = cvet_effective_flags(c->view, method);
-    return (name.data[0] != '<'
-            || check_special_method(c, at, name, cvet_text(c->view, method->descriptor_index)))
+    cvet_bytes name = cvet_checked_text(c, method->name_index);
+    bool is_special = name.data[0] == '<';
+    unsigned flags = is_special ? cvet_effective_flags(c->view, method) : method->access_flags;
+    return (!is_special
+            || check_special_method(c, at, name, cvet_checked_text(c, method->descriptor_index)))
            && cvet_check_method_flags(c, at, name) && check_argument_slots(c, at, method, flags)
-           && cvet_check_attributes(c, method->attributes, method)
+           && cvet_check_member_attributes(c, method, CVET_IN_METHOD)
            && check_code_presence(c, at, method, flags);
 }
 

@@ -16,24 +16,18 @@ bool cvet_map_pool(cvet_checker *c)
 {
     const cvet_class *view = c->view;
     struct cvet_pool *pool = view->pool;
-    if (!cvet_map_text(c->arena, cvet_slice(view->bytes, 0, pool->header), cvet_widest_vectors(),
-                       &pool->text_map))
+    cvet_bytes constants = cvet_slice(view->bytes, CVET_FIRST_CONSTANT_AT, pool->header);
+    if (!cvet_map_text(c->arena, constants, cvet_widest_vectors(), &pool->text_map))
         return false;
-    const cvet_text_map map = pool->text_map;
-    bool is_unusual = false;
-    CVET_FOR_EACH_CONSTANT (index, view, CVET_TAG_Utf8) {
-        cvet_bytes text = cvet_text(view, index);
-        is_unusual |= cvet_find_stop(&map, text, CVET_STOP_UNUSUAL) != text.size;
-    }
-    pool->has_unusual_text = is_unusual;
+    pool->has_unusual_text = pool->text_map.unusual_count != pool->unusual_outside_text;
+    cvet_start_checker(c);
     return true;
 }
 
 static bool check_encoding(cvet_checker *c, uint32_t index)
 {
     cvet_bytes text = cvet_text(c->view, index);
-    size_t bad = cvet_find_stop(c->syntax.map, text, CVET_STOP_UNUSUAL);
-    bad += cvet_find_bad_utf8(cvet_slice(text, bad, text.size), c->view->major_version <= 47);
+    size_t bad = cvet_find_bad_utf8(text, c->view->major_version <= 47);
     return bad == text.size
            || CVET_MALFORMED(c, text.data + bad, BAD_UTF8,
                              "constant #%u is not modified UTF-8: byte %zu of its text is %02X",
@@ -42,7 +36,7 @@ static bool check_encoding(cvet_checker *c, uint32_t index)
 
 static bool check_tag_version(cvet_checker *c, cvet_tag tag)
 {
-    uint32_t index = c->view->pool->first_with_tag[tag];
+    uint32_t index = *c->view->pool->with_tag[tag];
     unsigned needed = index ? cvet_first_version_of((uint8_t)tag) : 0;
     return c->view->major_version >= needed
            || CVET_MALFORMED(
@@ -51,17 +45,13 @@ static bool check_tag_version(cvet_checker *c, cvet_tag tag)
                cvet_tag_name(tag), needed, c->view->major_version);
 }
 
-static bool is_method_type(cvet_bytes descriptor)
-{
-    return descriptor.size > 0 && descriptor.data[0] == '(';
-}
-
 /* The descriptor decides whether the name is judged as a method's or a field's. */
 CVET_INLINE bool check_name_and_type(cvet_checker *c, const uint8_t *body)
 {
     if (!cvet_check_index(c, body + 2, CVET_TAG_Utf8, "descriptor_index"))
         return false;
-    if (is_method_type(cvet_text(c->view, cvet_u2(body + 2))))
+    const cvet_pool_entry *descriptor = &c->entries[cvet_u2(body + 2)];
+    if (descriptor->lead == '(' && descriptor->first > 0)
         return cvet_check_text(c, body, CVET_AS_METHOD_NAME)
                && cvet_check_text(c, body + 2, CVET_AS_METHOD_DESCRIPTOR);
     return cvet_check_text(c, body, CVET_AS_FIELD_NAME)
@@ -73,24 +63,31 @@ CVET_INLINE bool check_typed_name(cvet_checker *c, const uint8_t *at, bool of_me
 {
     if (!cvet_check_index(c, at, CVET_TAG_NameAndType, "name_and_type_index"))
         return false;
-    const uint8_t *body = c->view->bytes.data + cvet_entry(c->view, cvet_u2(at))->offset;
-    return cvet_check_text(c, body + 2,
-                           of_method ? CVET_AS_METHOD_DESCRIPTOR : CVET_AS_FIELD_DESCRIPTOR);
+    const cvet_pool_entry *name_and_type = &c->entries[cvet_u2(at)];
+    cvet_text_role role = of_method ? CVET_AS_METHOD_DESCRIPTOR : CVET_AS_FIELD_DESCRIPTOR;
+    return CVET_LIKELY(c->entries[name_and_type->second].roles & role)
+           || cvet_check_text(c, c->file + name_and_type->offset + 2, role);
 }
 
-static bool check_special_reference(cvet_checker *c, const uint8_t *body)
+CVET_COLD static bool reject_special_reference(cvet_checker *c, const uint8_t *body)
 {
-    const cvet_pool_entry *name_and_type = cvet_entry(c->view, cvet_u2(body + 2));
-    cvet_bytes name = cvet_text(c->view, name_and_type->first);
-    if (name.data[0] != '<')
-        return true;
-    if (!cvet_is_constructor_name(name))
+    cvet_reference method = cvet_reference_at(c->view, cvet_u2(body + 2));
+    if (!cvet_is_constructor_name(method.name))
         return CVET_MALFORMED(c, body + 2, SPECIAL_METHOD, "a Methodref cannot name <clinit>");
-    cvet_bytes descriptor = cvet_text(c->view, name_and_type->second);
-    return cvet_returns_void(descriptor)
-           || CVET_MALFORMED(c, body + 2, SPECIAL_METHOD,
-                             "<init> must return void, but a Methodref gives it the descriptor %s",
-                             cvet_spell(c->arena, descriptor));
+    return CVET_MALFORMED(c, body + 2, SPECIAL_METHOD,
+                          "<init> must return void, but a Methodref gives it the descriptor %s",
+                          cvet_spell(c->arena, method.descriptor));
+}
+
+/* The name is legal, so its size tells <init> from <clinit>. Too many references are to <init> for
+ * a branch on that to be predicted. */
+CVET_INLINE bool check_special_reference(cvet_checker *c, const uint8_t *body)
+{
+    const cvet_pool_entry *name_and_type = &c->entries[cvet_u2(body + 2)];
+    const cvet_pool_entry *name = &c->entries[name_and_type->first];
+    bool is_void = cvet_returns_void(cvet_checked_text(c, name_and_type->second));
+    bool is_legal = (name->lead != '<') | ((name->first == sizeof "<init>" - 1) & is_void);
+    return CVET_LIKELY(is_legal) || (reject_special_reference(c, body), false);
 }
 
 static bool handle_takes(unsigned kind, cvet_tag tag, unsigned version)
@@ -134,8 +131,7 @@ static bool check_dynamic(cvet_checker *c, uint32_t index, const uint8_t *body)
 
 CVET_INLINE bool check_constant(cvet_checker *c, uint32_t index, cvet_tag tag)
 {
-    const cvet_pool_entry *entry = cvet_entry(c->view, index);
-    const uint8_t *body = c->view->bytes.data + entry->offset;
+    const uint8_t *body = c->file + c->entries[index].offset;
     switch (tag) {
     case CVET_TAG_Class:
         return cvet_check_text(c, body, CVET_AS_CLASS_NAME);

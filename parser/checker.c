@@ -36,7 +36,7 @@ bool cvet_reject_contents(cvet_checker *c, const cvet_attribute *attribute)
                           cvet_attribute_name(attribute->kind), attribute->body.size);
 }
 
-CVET_COLD static bool reject_text(cvet_checker *c, const uint8_t *at, cvet_text_role role)
+bool cvet_reject_text(cvet_checker *c, const uint8_t *at, cvet_text_role role)
 {
     bool is_descriptor = role >= CVET_AS_FIELD_DESCRIPTOR;
     const char *noun = role == CVET_AS_CLASS_NAME         ? "class name"
@@ -60,38 +60,4 @@ CVET_COLD static bool reject_text(cvet_checker *c, const uint8_t *at, cvet_text_
                    "\"%s\" (#%u) is not a legal %s%s", cvet_spell(c->arena, text), cvet_u2(at),
                    noun, hint);
     return false;
-}
-
-static bool fits_role(cvet_checker *c, cvet_pool_entry *entry, cvet_bytes text, cvet_text_role role)
-{
-    uint32_t slots;
-    switch (role) {
-    case CVET_AS_CLASS_NAME:
-        return cvet_is_class_name(text, c->syntax);
-    case CVET_AS_FIELD_NAME:
-        return cvet_is_field_name(text, c->syntax);
-    case CVET_AS_METHOD_NAME:
-        return cvet_is_method_name(text, c->syntax);
-    case CVET_AS_FIELD_DESCRIPTOR:
-        return cvet_is_field_descriptor(text, c->syntax);
-    default:
-        if (!cvet_is_method_descriptor(text, c->syntax, &slots))
-            return false;
-        entry->second = slots < UINT16_MAX ? (uint16_t)slots : UINT16_MAX;
-        if (CVET_UNLIKELY(slots > CVET_MOST_ARGUMENT_SLOTS))
-            c->view->pool->overlong_descriptor = (uint16_t)(entry - c->view->pool->entries);
-        return true;
-    }
-}
-
-bool cvet_check_text_anew(cvet_checker *c, const uint8_t *at, cvet_text_role role)
-{
-    uint16_t index = cvet_u2(at);
-    if (cvet_tag_at(c->view, index) != CVET_TAG_Utf8)
-        return reject_text(c, at, role);
-    cvet_pool_entry *entry = &c->view->pool->entries[index];
-    if (!fits_role(c, entry, cvet_text(c->view, index), role))
-        return reject_text(c, at, role);
-    entry->roles |= (uint8_t)role;
-    return true;
 }

@@ -7,6 +7,15 @@
 #include "parser/place.h"
 #include "parser/reader.h"
 
+/* An attribute that the strict checks have more to say about. */
+typedef struct {
+    const cvet_attribute *attribute;
+    const cvet_member *member; /* all zero for the class's own */
+    unsigned place;            /* one of CVET_IN_* */
+} cvet_lax_attribute;
+
+typedef CVET_VECTOR(cvet_lax_attribute) cvet_lax_attributes;
+
 typedef struct {
     cvet_class *view;
     cvet_report *report;
@@ -14,7 +23,30 @@ typedef struct {
     cvet_arena *scratch; /* rewound when the parse ends */
     cvet_name_syntax syntax;
     uint16_t highest_dynamic; /* the index of the one with the highest bootstrap method, or 0 */
+    cvet_lax_attributes *lax; /* where they are collected, or NULL */
+
+    /* Copies of what every check needs, to spare it a chain of loads. */
+    const uint8_t *file;
+    cvet_pool_entry *entries;
+    size_t pool_count;
+    const uint8_t *name_stops;
+    uint64_t plain_name_limit; /* a stop past the longest name that needs no closer look */
 } cvet_checker;
+
+/* For a checker with a syntax, and a view whose pool is mapped. */
+static inline void cvet_start_checker(cvet_checker *c)
+{
+    c->file = c->view->bytes.data;
+    c->entries = c->view->pool->entries;
+    c->pool_count = c->view->pool_count;
+    c->name_stops = c->syntax.map->bits[CVET_STOP_METHOD_NAME];
+    c->plain_name_limit = UINT64_C(1) << (c->syntax.as_identifiers ? 0 : CVET_STOP_WINDOW);
+}
+
+static inline cvet_bytes cvet_checked_text(const cvet_checker *c, size_t utf8)
+{
+    return (cvet_bytes){c->file + c->entries[utf8].offset, c->entries[utf8].first};
+}
 
 #define CVET_MALFORMED(c, at, rule, ...)                                                           \
     (cvet_report_at((c)->report, (c)->view, at, CVET_RULE_##rule, __VA_ARGS__), false)
@@ -26,7 +58,8 @@ CVET_COLD void cvet_report_wrong_constant(cvet_checker *c, const uint8_t *at, co
 CVET_INLINE bool cvet_check_index(cvet_checker *c, const uint8_t *at, cvet_tag tag,
                                   const char *item)
 {
-    if (CVET_LIKELY(cvet_tag_at(c->view, cvet_u2(at)) == tag))
+    size_t index = cvet_u2(at);
+    if (CVET_LIKELY(index < c->pool_count && c->entries[index].tag == tag))
         return true;
     cvet_report_wrong_constant(c, at, item, cvet_tag_name(tag));
     return false;
@@ -38,27 +71,42 @@ static inline bool cvet_check_optional_index(cvet_checker *c, const uint8_t *at,
     return cvet_u2(at) == 0 || cvet_check_index(c, at, tag, item);
 }
 
-bool cvet_check_text_anew(cvet_checker *c, const uint8_t *at, cvet_text_role role);
+CVET_COLD bool cvet_reject_text(cvet_checker *c, const uint8_t *at, cvet_text_role role);
+
+/* Each takes a Utf8, and notes the role if it fits. */
+bool cvet_fits_as_class_name(const cvet_checker *c, cvet_pool_entry *entry);
+bool cvet_fits_as_name(const cvet_checker *c, cvet_pool_entry *entry, cvet_text_role role);
+bool cvet_fits_as_field_descriptor(const cvet_checker *c, cvet_pool_entry *entry);
+bool cvet_fits_as_method_descriptor(const cvet_checker *c, cvet_pool_entry *entry);
 
 /* Nearly every member's name is short and plain, and it is quicker to see that than to ask whether
  * the name has been seen before. */
-CVET_INLINE bool cvet_is_plain_name(const cvet_checker *c, const cvet_pool_entry *entry)
+CVET_INLINE bool cvet_is_plain_name(const cvet_checker *c, const cvet_pool_entry *utf8)
 {
-    uint64_t stops =
-        cvet_stops_at(c->syntax.map, c->view->bytes.data + entry->offset, CVET_STOP_METHOD_NAME);
-    uint64_t within = (UINT64_C(1) << (entry->first & 63)) - 1;
-    return (entry->tag == CVET_TAG_Utf8) & (entry->first - 1U < CVET_STOP_WINDOW)
-           & !(stops & within) & !c->syntax.as_identifiers;
+    uint64_t stops = cvet_bits_at(c->name_stops, utf8->offset - (size_t)CVET_FIRST_CONSTANT_AT);
+    return utf8->first - 1U < (unsigned)__builtin_ctzll(stops | c->plain_name_limit);
+}
+
+CVET_INLINE bool cvet_fits(const cvet_checker *c, cvet_pool_entry *utf8, cvet_text_role role)
+{
+    if (role == CVET_AS_FIELD_NAME || role == CVET_AS_METHOD_NAME)
+        return CVET_LIKELY(cvet_is_plain_name(c, utf8)) || utf8->roles & role
+               || cvet_fits_as_name(c, utf8, role);
+    return utf8->roles & role
+           || (role == CVET_AS_CLASS_NAME         ? cvet_fits_as_class_name(c, utf8)
+               : role == CVET_AS_FIELD_DESCRIPTOR ? cvet_fits_as_field_descriptor(c, utf8)
+                                                  : cvet_fits_as_method_descriptor(c, utf8));
 }
 
 /* The u2 at `at` is the index of a Utf8 that is legal in this role. */
 CVET_INLINE bool cvet_check_text(cvet_checker *c, const uint8_t *at, cvet_text_role role)
 {
-    uint16_t index = cvet_u2(at);
-    const cvet_pool_entry *entry = cvet_entry(c->view, index < c->view->pool_count ? index : 0);
-    bool is_name = role == CVET_AS_FIELD_NAME || role == CVET_AS_METHOD_NAME;
-    return ((is_name && cvet_is_plain_name(c, entry)) | ((entry->roles & role) != 0))
-           || cvet_check_text_anew(c, at, role);
+    size_t index = cvet_u2(at);
+    if (CVET_LIKELY(index < c->pool_count && c->entries[index].tag == CVET_TAG_Utf8
+                    && cvet_fits(c, &c->entries[index], role)))
+        return true;
+    cvet_reject_text(c, at, role);
+    return false;
 }
 
 CVET_COLD void cvet_report_attribute_length(cvet_checker *c, const cvet_attribute *attribute,
@@ -89,8 +137,7 @@ static inline bool cvet_check_table(cvet_checker *c, const cvet_attribute *attri
 
 static inline bool cvet_has_module_constant(const cvet_class *view)
 {
-    return view->pool->first_with_tag[CVET_TAG_Module]
-           || view->pool->first_with_tag[CVET_TAG_Package];
+    return *view->pool->with_tag[CVET_TAG_Module] || *view->pool->with_tag[CVET_TAG_Package];
 }
 
 /* Maps the pool's text, which every other check needs. */
@@ -105,11 +152,16 @@ bool cvet_check_method_flags(cvet_checker *c, const uint8_t *at, cvet_bytes name
 bool cvet_check_fields(cvet_checker *c);
 bool cvet_check_methods(cvet_checker *c);
 
-/* `member` is all zero for the class's own attributes. */
-bool cvet_check_attributes(cvet_checker *c, cvet_attributes attributes, const cvet_member *member);
+/* `place` is one of CVET_IN_*. */
+bool cvet_check_member_attributes(cvet_checker *c, const cvet_member *member, unsigned place);
 bool cvet_check_class_attributes(cvet_checker *c);
 bool cvet_check_code(cvet_checker *c, const cvet_attribute *attribute, const cvet_member *method);
 bool cvet_check_inner_classes(cvet_checker *c, const cvet_attribute *attribute);
+
+static inline bool cvet_note_lax(cvet_checker *c, cvet_lax_attribute lax)
+{
+    return !c->lax || CVET_APPEND(c->arena, c->lax, lax);
+}
 
 /* Reports an attribute whose kind is in `seen`, a bit for each, and adds it. */
 bool cvet_check_first_of_kind(cvet_checker *c, const cvet_attribute *attribute, uint32_t *seen);

@@ -4,6 +4,10 @@
 #include "parser/pool.h"
 #include "parser/reader.h"
 
+enum {
+    CACHE_LINE = 64
+};
+
 typedef struct {
     cvet_arena *arena;
     cvet_class *view;
@@ -54,7 +58,8 @@ CVET_INLINE cvet_attribute_kind kind_of(cvet_class *view, uint16_t name_index, u
 /* A count that the remaining bytes cannot hold must not size an allocation. */
 static size_t room_for(size_t count, const cvet_reader *reader, size_t smallest_item)
 {
-    return count * smallest_item <= reader->left ? count : reader->left / smallest_item;
+    return CVET_LIKELY(count * smallest_item <= reader->left) ? count
+                                                              : reader->left / smallest_item;
 }
 
 /* On failure the reader is at the attribute that does not fit. */
@@ -84,7 +89,7 @@ CVET_INLINE bool decode_attributes(const decoder *d, cvet_reader *reader, unsign
 CVET_INLINE const cvet_code *decode_code(const decoder *d, cvet_bytes body)
 {
     cvet_reader reader = cvet_reader_of(body);
-    cvet_code *code = CVET_NEW(d->arena, cvet_code, 1);
+    cvet_code *code = (cvet_code *)CVET_NEW(d->arena, cvet_checked_code, 1);
     cvet_bytes header;
     if (!code || !cvet_read_bytes(&reader, 8, &header)
         || !cvet_read_bytes(&reader, cvet_u4(header.data + 4), &code->bytes)
@@ -150,63 +155,68 @@ static const uint8_t constant_sizes[256] = {
 #undef X
 };
 
-static bool takes_two_slots(uint8_t tag)
+/* How many of these four bytes are zero or not ASCII, of those whose top bit is in `counted`. */
+CVET_INLINE uint32_t count_unusual(uint32_t bytes, uint32_t counted)
 {
-    return tag == CVET_TAG_Long || tag == CVET_TAG_Double;
+    uint32_t unusual = (bytes | ~((bytes & 0x7f7f7f7f) + 0x7f7f7f7f)) & counted;
+    return (unusual >> 7) * 0x01010101 >> 24;
 }
 
-/* Takes one constant, or nothing if it is cut short or has an unknown tag. It does not branch on
- * the tag, so it looks at five bytes of even the shortest; in a whole class more always follow. */
-CVET_INLINE bool decode_constant(cvet_reader *reader, const uint8_t *file, cvet_pool_entry *entry)
+/* Gives the first index that it did not fill: that of a constant that is cut short or has an
+ * unknown tag. It does not branch on the tag, so it looks at five bytes of even the shortest; in a
+ * whole class more always follow. */
+CVET_NOT_INLINE static size_t decode_constants(cvet_class *view, cvet_reader *outer, size_t count)
 {
-    if (CVET_UNLIKELY(reader->left < 5))
-        return false;
-    const uint8_t *start = reader->next;
-    __builtin_prefetch(start + (reader->left < 768 ? 0 : 768));
-    size_t tag = start[0];
-    size_t fixed_size = constant_sizes[tag];
-    size_t first = cvet_u2(start + 1);
-    size_t is_utf8 = tag == CVET_TAG_Utf8;
-    if (CVET_UNLIKELY(fixed_size == 0) || !cvet_skip(reader, 1 + fixed_size + (first & -is_utf8)))
-        return false;
-    *entry = (cvet_pool_entry){.offset = (uint32_t)((size_t)(start - file) + 1 + 2 * is_utf8),
-                               .first = (uint16_t)first,
-                               .second = cvet_u2(start + 3),
-                               .tag = (uint8_t)tag};
-    return true;
-}
-
-/* Gives the first index that it did not fill. */
-CVET_NOT_INLINE static uint32_t decode_constants(cvet_class *view, cvet_reader *outer,
-                                                 uint32_t count, uint16_t *next_with_tag)
-{
+    static const uint32_t body_bits[] = {
+#define X(name, tag, size, ...) [tag] = 0x80808080U << ((size) < 4 ? 32 - 8 * (size) : 0),
+        CVET_TAGS(X)
+#undef X
+    };
     struct cvet_pool *pool = view->pool;
-    cvet_pool_entry *entries = pool->entries;
+    cvet_pool_entry *entry = &pool->entries[1];
     const uint8_t *file = view->bytes.data;
-    uint16_t *last_link[CVET_COUNT_OF(pool->first_with_tag)];
-    for (size_t tag = 0; tag < CVET_COUNT_OF(last_link); tag++)
-        last_link[tag] = &pool->first_with_tag[tag];
+    uint16_t *list_end[CVET_COUNT_OF(pool->with_tag)];
+    memcpy(list_end, pool->with_tag, sizeof list_end);
     cvet_reader reader = *outer;
+    size_t unusual = 0;
     size_t index = 1;
-    for (; index < count; index++) {
-        if (!decode_constant(&reader, file, &entries[index]))
+    for (; index < count && reader.left >= 5; index++, entry++) {
+        /* A line for each constant soon runs ahead, into the members. */
+        __builtin_prefetch((const void *)((uintptr_t)file + (index + 4) * CACHE_LINE));
+        const uint8_t *start = reader.next;
+        size_t tag = start[0];
+        size_t fixed_size = constant_sizes[tag];
+        size_t is_text = -(size_t)(tag <= CVET_TAG_Utf8);
+        uint32_t body = cvet_u4(start + 1);
+        if (!cvet_skip(&reader, 1 + fixed_size + (body >> 16 & is_text)))
             break;
-        uint8_t tag = entries[index].tag;
-        if (CVET_UNLIKELY(takes_two_slots(tag))) {
-            if (index + 1 == count) {
-                reader = (cvet_reader){reader.next - 9, reader.left + 9};
+        entry->offset = (uint32_t)((size_t)(start - file) + 1 - 2 * is_text);
+        entry->hash = 0;
+        entry->second = (uint16_t)body;
+        entry->first = (uint16_t)(body >> 16);
+        entry->tag = (uint8_t)tag;
+        entry->lead = start[3];
+        entry->roles = entry->attribute_kind = 0;
+        if (CVET_UNLIKELY(fixed_size % 8 == 0)) {
+            if (fixed_size == 0 || index + 1 == count) {
+                reader = (cvet_reader){start, view->bytes.size - (size_t)(start - file)};
                 break;
             }
-            entries[++index] = (cvet_pool_entry){0};
+            unusual += count_unusual(body, body_bits[tag])
+                       + count_unusual(cvet_u4(start + 5), body_bits[tag]);
+            *list_end[tag]++ = (uint16_t)index++;
+            *++entry = (cvet_pool_entry){0};
             continue;
         }
-        *last_link[tag] = (uint16_t)index;
-        last_link[tag] = &next_with_tag[index];
+        unusual += count_unusual(body, body_bits[tag]);
+        *list_end[tag]++ = (uint16_t)index;
     }
-    for (size_t tag = 0; tag < CVET_COUNT_OF(last_link); tag++)
-        *last_link[tag] = 0;
+#define X(name, tag, ...) *list_end[tag] = 0;
+    CVET_TAGS(X)
+#undef X
+    pool->unusual_outside_text = unusual;
     *outer = reader;
-    return (uint32_t)index;
+    return index;
 }
 
 static bool decode_pool(const decoder *d, cvet_reader *reader)
@@ -217,12 +227,13 @@ static bool decode_pool(const decoder *d, cvet_reader *reader)
     if (!cvet_read_u2(&rest, &count) || count == 0)
         return false;
     size_t room = room_for(count, &rest, 3) + 2;
-    uint16_t *next_with_tag = CVET_NEW(d->arena, uint16_t, room);
-    if (!next_with_tag || !(view->pool->entries = CVET_NEW(d->arena, cvet_pool_entry, room)))
+    uint16_t *lists = CVET_NEW(d->arena, uint16_t, room * CVET_COUNT_OF(view->pool->with_tag));
+    if (!lists || !(view->pool->entries = CVET_NEW(d->arena, cvet_pool_entry, room)))
         return false;
     view->pool->entries[0] = (cvet_pool_entry){0};
-    view->pool->next_with_tag = next_with_tag;
-    view->pool_count = (uint16_t)decode_constants(view, &rest, count, next_with_tag);
+    for (size_t tag = 0; tag < CVET_COUNT_OF(view->pool->with_tag); tag++)
+        view->pool->with_tag[tag] = lists + tag * room;
+    view->pool_count = (uint16_t)decode_constants(view, &rest, count);
     view->pool->header = view->bytes.size - rest.left;
     *reader = rest;
     return view->pool_count == count;
@@ -302,7 +313,7 @@ CVET_COLD static void report_stop(cvet_report *report, const cvet_class *view, c
     else if (in_pool && constant_sizes[*at] == 0)
         cvet_report_at(report, view, at, CVET_RULE_POOL_TAG, "constant #%u has the unknown tag %u",
                        view->pool_count, *at);
-    else if (in_pool && takes_two_slots(*at) && rest.left > 8)
+    else if (in_pool && constant_sizes[*at] == 8 && rest.left > 8)
         cvet_report_at(report, view, at, CVET_RULE_POOL_COUNT,
                        "constant #%u is a %s, which takes two slots, but the pool has one left",
                        view->pool_count, cvet_tag_name(*at));

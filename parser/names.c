@@ -60,64 +60,65 @@ CVET_INLINE size_t class_name_size(cvet_bytes text, cvet_name_syntax syntax)
     if (CVET_UNLIKELY(syntax.as_identifiers))
         return identifier_size(text, true);
     size_t size = cvet_find_stop(syntax.map, text, CVET_STOP_CLASS_NAME);
-    return size == 0 || text.data[0] == '/' || text.data[size - 1] == '/' ? 0 : size;
+    return CVET_UNLIKELY(size == 0 || text.data[0] == '/' || text.data[size - 1] == '/') ? 0 : size;
 }
 
-/* Moves `at` past one field type and returns its slots, or returns 0. */
-CVET_INLINE unsigned skip_field_type(cvet_bytes text, size_t *at, cvet_name_syntax syntax)
+/* Moves `at`, which is before `end`, past one field type and returns its slots; or returns 0. */
+CVET_INLINE unsigned skip_field_type(const uint8_t **at, const uint8_t *end,
+                                     cvet_name_syntax syntax)
 {
     static const uint8_t primitive_slots[256] = {
         ['B'] = 1, ['C'] = 1, ['D'] = 2, ['F'] = 1, ['I'] = 1, ['J'] = 2, ['S'] = 1, ['Z'] = 1,
     };
-    size_t next = *at;
-    while (next < text.size && text.data[next] == '[')
-        next++;
-    size_t dimensions = next - *at;
-    if (next == text.size || dimensions > CVET_MOST_DIMENSIONS)
+    const uint8_t *start = *at;
+    const uint8_t *letter = start;
+    while (CVET_UNLIKELY(*letter == '['))
+        if (++letter == end || letter - start > CVET_MOST_DIMENSIONS)
+            return 0;
+    const uint8_t *next = *at = letter + 1;
+    if (*letter != 'L')
+        return letter == start ? primitive_slots[*letter] : primitive_slots[*letter] > 0;
+    size_t size = class_name_size((cvet_bytes){next, (size_t)(end - next)}, syntax);
+    next += size;
+    if (CVET_UNLIKELY(size == 0 || next == end || *next != ';'))
         return 0;
-    uint8_t letter = text.data[next++];
-    unsigned slots = primitive_slots[letter];
-    if (letter == 'L') {
-        size_t size = class_name_size(cvet_slice(text, next, text.size), syntax);
-        next += size;
-        slots = size > 0 && next < text.size && text.data[next++] == ';';
-    }
-    *at = next;
-    return dimensions > 0 ? slots > 0 : slots;
+    *at = next + 1;
+    return 1;
+}
+
+CVET_INLINE bool is_field_type(const uint8_t *at, const uint8_t *end, cvet_name_syntax syntax)
+{
+    return at < end && skip_field_type(&at, end, syntax) > 0 && at == end;
 }
 
 bool cvet_is_field_descriptor(cvet_bytes text, cvet_name_syntax syntax)
 {
-    size_t at = 0;
-    return skip_field_type(text, &at, syntax) > 0 && at == text.size;
+    return text.size > 0 && is_field_type(text.data, text.data + text.size, syntax);
 }
 
-bool cvet_is_method_descriptor(cvet_bytes text, cvet_name_syntax syntax, uint32_t *argument_slots)
+bool cvet_is_method_descriptor(cvet_bytes text, cvet_name_syntax syntax,
+                               cvet_parameters *parameters)
 {
-    if (text.size == 0 || text.data[0] != '(')
+    if (text.size < 3 || text.data[0] != '(')
         return false;
-    size_t at = 1;
-    uint32_t total = 0;
-    while (at < text.size && text.data[at] != ')') {
-        unsigned slots = skip_field_type(text, &at, syntax);
-        if (slots == 0)
+    const uint8_t *at = text.data + 1;
+    const uint8_t *end = text.data + text.size;
+    cvet_parameters found = {0};
+    for (; *at != ')'; found.count++) {
+        unsigned slots = skip_field_type(&at, end, syntax);
+        if (CVET_UNLIKELY(slots == 0 || at == end))
             return false;
-        total += slots;
+        found.slots += slots;
     }
-    if (at == text.size)
-        return false;
-    *argument_slots = total;
-    cvet_bytes result = cvet_slice(text, at + 1, text.size);
-    at = 0;
-    return cvet_equal(result, CVET_LITERAL("V"))
-           || (skip_field_type(result, &at, syntax) > 0 && at == result.size);
+    *parameters = found;
+    return (end - at == 2 && at[1] == 'V') || is_field_type(at + 1, end, syntax);
 }
 
 bool cvet_is_class_name(cvet_bytes text, cvet_name_syntax syntax)
 {
     if (text.size == 0)
         return false;
-    if (text.data[0] == '[')
+    if (CVET_UNLIKELY(text.data[0] == '['))
         return cvet_is_field_descriptor(text, syntax);
     return class_name_size(text, syntax) == text.size && text.data[text.size - 1] != '/';
 }

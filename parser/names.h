@@ -19,12 +19,17 @@ static inline cvet_name_syntax cvet_name_syntax_of(const cvet_class *view)
     return (cvet_name_syntax){&view->pool->text_map, view->major_version < 49};
 }
 
+typedef struct {
+    uint32_t count, slots;
+} cvet_parameters;
+
 /* A class name may be an array's descriptor. */
 bool cvet_is_class_name(cvet_bytes text, cvet_name_syntax syntax);
 bool cvet_is_field_name(cvet_bytes text, cvet_name_syntax syntax);
 bool cvet_is_method_name(cvet_bytes text, cvet_name_syntax syntax);
 bool cvet_is_field_descriptor(cvet_bytes text, cvet_name_syntax syntax);
-bool cvet_is_method_descriptor(cvet_bytes text, cvet_name_syntax syntax, uint32_t *argument_slots);
+bool cvet_is_method_descriptor(cvet_bytes text, cvet_name_syntax syntax,
+                               cvet_parameters *parameters);
 
 static inline bool cvet_is_constructor_name(cvet_bytes name)
 {

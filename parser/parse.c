@@ -105,13 +105,15 @@ static bool check_interfaces(cvet_checker *c)
     const cvet_class *view = c->view;
     const uint8_t *at = header_of(view) + 8;
     cvet_index_set seen = {0};
-    if (!cvet_index_set_reserve(c->scratch, &seen, view->interface_count))
+    bool may_repeat = view->interface_count > 1;
+    if (may_repeat && !cvet_index_set_reserve(c->scratch, &seen, view->interface_count))
         return false;
     for (uint32_t i = 0; i < view->interface_count; i++, at += 2) {
         if (!check_plain_class(c, at, "a superinterface", CVET_RULE_BAD_SUPERTYPE))
             return false;
         interface_key key = {view, cvet_class_text(view, view->interfaces[i])};
-        if (cvet_index_set_add(&seen, cvet_hash(key.name), is_same_interface, &key, i) != i)
+        if (may_repeat
+            && cvet_index_set_add(&seen, cvet_hash(key.name), is_same_interface, &key, i) != i)
             return CVET_MALFORMED(c, at, DUPLICATE_INTERFACE, "the interface %s is listed twice",
                                   cvet_spell_class(c->arena, key.name, CVET_QUALIFIED));
     }
@@ -142,7 +144,8 @@ static bool check_part(cvet_checker *c, cvet_class_part part, const cvet_parse_o
 
 /* A fault in what could be decoded comes earlier in the file than the one that stopped decoding,
  * so it takes that one's place. */
-static void check_class(cvet_class *view, const cvet_parse_options *options, cvet_report *report)
+static void check_class(cvet_class *view, const cvet_parse_options *options,
+                        cvet_lax_attributes *lax, cvet_report *report)
 {
     cvet_report earlier = {.arena = report->arena};
     cvet_checker c = {
@@ -151,6 +154,7 @@ static void check_class(cvet_class *view, const cvet_parse_options *options, cve
         .arena = report->arena,
         .scratch = cvet_scratch_of(report->arena),
         .syntax = cvet_name_syntax_of(view),
+        .lax = lax,
     };
     if (!c.scratch || (view->decoded >= CVET_PART_POOL && !cvet_map_pool(&c)))
         return;
@@ -178,8 +182,9 @@ static const cvet_class *parse(cvet_bytes bytes, const cvet_parse_options *optio
     /* The JDK stops reading a module descriptor at its last attribute. */
     if (view && options->as_module && view->decoded == CVET_PART_ATTRIBUTES)
         *report = (cvet_report){.arena = report->arena};
+    cvet_lax_attributes lax = {0};
     if (view)
-        check_class(view, options, report);
+        check_class(view, options, &lax, report);
     if (report->first && options->as_module && report->first->rule != CVET_RULE_LIMIT_EXCEEDED)
         report->first->error = CVET_JVM_InvalidModuleDescriptorException;
     if (!view || report->first || report->arena->exhausted)
@@ -188,7 +193,7 @@ static const cvet_class *parse(cvet_bytes bytes, const cvet_parse_options *optio
         cvet_check_module(view, report);
     } else {
         view->pool->is_verifiable = true;
-        cvet_check_strictly(view, &limits, report);
+        cvet_check_strictly(view, lax, &limits, report);
     }
     return view;
 }

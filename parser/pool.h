@@ -8,6 +8,10 @@
 #include "parser/hash.h"
 #include "parser/text_map.h"
 
+enum {
+    CVET_FIRST_CONSTANT_AT = 10
+};
+
 /* The roles in which a Utf8 has passed its check, so that each is checked once. */
 typedef enum {
     CVET_AS_CLASS_NAME = 1,
@@ -15,26 +19,28 @@ typedef enum {
     CVET_AS_METHOD_NAME = 4,
     CVET_AS_FIELD_DESCRIPTOR = 8,
     CVET_AS_METHOD_DESCRIPTOR = 16,
+    CVET_WITH_WIDE_PARAMETER = 32, /* not a role, but found along with the last */
 } cvet_text_role;
 
 typedef struct {
     uint32_t offset; /* of what follows the tag; for a Utf8, of the text */
     uint32_t hash;   /* of a Utf8, at least where a member's declaration uses it; else 0 */
+    uint16_t second; /* a method descriptor's parameter slots; otherwise the u2 after `first` */
     uint16_t first;  /* a Utf8's size; otherwise the first u2 after the tag */
-    uint16_t second; /* a method descriptor's parameter slots; otherwise the next u2 */
     uint8_t tag;
+    uint8_t lead;           /* a Utf8's first byte, if it has one */
     uint8_t roles;          /* cvet_text_role */
     uint8_t attribute_kind; /* what a Utf8 means as an attribute's name, plus one; 0: not known */
 } cvet_pool_entry;
 
 struct cvet_pool {
     cvet_pool_entry *entries;
-    /* The one-slot constants of each tag as a list that ends in 0. Checks take one kind at a time,
+    /* The constants of each tag as a list that ends in 0. Checks take one kind at a time,
      * since the order in the file is none that a processor can predict. */
-    uint16_t first_with_tag[CVET_TAG_Package + 1];
-    const uint16_t *next_with_tag;
-    size_t header; /* the offset where the constants that were decoded end */
-    size_t end;    /* the offset up to which the file was decoded */
+    uint16_t *with_tag[CVET_TAG_Package + 1];
+    size_t unusual_outside_text; /* bytes of the constants that are zero or not ASCII */
+    size_t header;               /* the offset where the constants that were decoded end */
+    size_t end;                  /* the offset up to which the file was decoded */
 
     /* Set by cvet_parse. */
     cvet_text_map text_map;
@@ -44,8 +50,20 @@ struct cvet_pool {
 };
 
 #define CVET_FOR_EACH_CONSTANT(index, view, tag)                                                   \
-    for (uint32_t index = (view)->pool->first_with_tag[tag]; (index) != 0;                         \
-         (index) = (view)->pool->next_with_tag[index])
+    for (const uint16_t *index##_at = (view)->pool->with_tag[tag]; index##_at; index##_at = NULL)  \
+        for (uint32_t index; ((index) = *index##_at++) != 0;)
+
+/* What the format checks note of a method's code, to spare the verifier a search. */
+typedef struct {
+    cvet_code code;
+    cvet_bytes stack_map;
+    bool has_inner_variable; /* one whose range starts or ends inside the code */
+} cvet_checked_code;
+
+static inline const cvet_checked_code *cvet_checked(const cvet_code *code)
+{
+    return (const cvet_checked_code *)code;
+}
 
 static inline cvet_tag cvet_tag_at(const cvet_class *view, uint32_t index)
 {

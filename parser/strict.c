@@ -20,6 +20,7 @@ bool cvet_begin_second_pass(cvet_second_pass *pass, const cvet_class *view, cvet
     *c = (cvet_checker){
         .view = &pass->view, .report = report, .arena = report->arena, .scratch = scratch};
     c->syntax.map = &view->pool->text_map;
+    cvet_start_checker(c);
     return true;
 }
 
@@ -53,11 +54,11 @@ static bool check_by_todays_syntax(cvet_checker *c, uint32_t index)
 {
     cvet_bytes text = cvet_text(c->view, index);
     unsigned roles = cvet_entry(c->view, index)->roles;
-    uint32_t slots;
+    cvet_parameters parameters;
     return ((!(roles & CVET_AS_CLASS_NAME) || cvet_is_class_name(text, c->syntax))
             && (!(roles & CVET_AS_FIELD_DESCRIPTOR) || cvet_is_field_descriptor(text, c->syntax))
             && (!(roles & CVET_AS_METHOD_DESCRIPTOR)
-                || cvet_is_method_descriptor(text, c->syntax, &slots)))
+                || cvet_is_method_descriptor(text, c->syntax, &parameters)))
            || CVET_MALFORMED(c, cvet_constant_start(c->view, index), LAX_NAME,
                              "in \"%s\" (#%u), a class name starts or ends with a slash",
                              cvet_spell(c->arena, text), index);
@@ -132,7 +133,8 @@ static bool check_flags(cvet_checker c)
     return ok;
 }
 
-void cvet_check_strictly(const cvet_class *view, const cvet_limits *limits, cvet_report *report)
+void cvet_check_strictly(const cvet_class *view, cvet_lax_attributes lax, const cvet_limits *limits,
+                         cvet_report *report)
 {
     cvet_second_pass pass;
     cvet_strict_checker s = {.limits = limits};
@@ -144,7 +146,7 @@ void cvet_check_strictly(const cvet_class *view, const cvet_limits *limits, cvet
             check_old_text(&s);
         check_constants(&s);
         CVET_WARN_UNLESS(&s, LAX_FLAGS, check_flags(s.c));
-        cvet_check_attributes_strictly(&s);
+        cvet_check_attributes_strictly(&s, lax);
     }
     cvet_end_second_pass(&pass, &s.c);
 }

@@ -91,9 +91,9 @@ static void check_code(cvet_strict_checker *s, const cvet_member *method)
 
 static unsigned parameter_count_of(cvet_strict_checker *s, uint16_t descriptor_index)
 {
-    unsigned slots = cvet_entry(s->c.view, descriptor_index)->second;
-    if (slots < 2)
-        return slots;
+    const cvet_pool_entry *descriptor = &s->c.entries[descriptor_index];
+    if (!(descriptor->roles & CVET_WITH_WIDE_PARAMETER))
+        return descriptor->second;
     cvet_constant_notes *notes = &s->notes[descriptor_index];
     if (!notes->has_parameter_count) {
         notes->has_parameter_count = true;
@@ -206,12 +206,25 @@ static cvet_signature_kind signature_kind_in(unsigned place)
                                      : CVET_FIELD_SIGNATURE;
 }
 
+/* HotSpot checks a ConstantValue only on a static field. */
+static bool check_as_if_static(cvet_checker *c, cvet_member field)
+{
+    field.access_flags |= CVET_ACC_STATIC;
+    return cvet_check_member_attributes(c, &field, CVET_IN_FIELD);
+}
+
 /* Where HotSpot knows an attribute in an older class than the JVMS does, it breaks no rule. */
 CVET_INLINE void check_attribute(cvet_strict_checker *s, const cvet_attribute *attribute,
                                  unsigned place, const cvet_member *member)
 {
     unsigned version = s->c.view->major_version;
     switch (attribute->kind) {
+    case CVET_ATTRIBUTE_Code:
+        check_code(s, member);
+        break;
+    case CVET_ATTRIBUTE_ConstantValue:
+        CVET_WARN_UNLESS(s, ATTRIBUTE_CONTENTS, check_as_if_static(&s->c, *member));
+        break;
     case CVET_ATTRIBUTE_Signature:
         CVET_WARN_UNLESS(s, MALFORMED_SIGNATURE,
                          cvet_check_signature(s, attribute->body.data, signature_kind_in(place)));
@@ -252,36 +265,8 @@ CVET_INLINE void check_attribute(cvet_strict_checker *s, const cvet_attribute *a
     }
 }
 
-/* HotSpot checks a ConstantValue only on a static field. */
-static bool check_as_if_static(cvet_checker *c, cvet_member field)
+void cvet_check_attributes_strictly(cvet_strict_checker *s, cvet_lax_attributes lax)
 {
-    if (field.access_flags & CVET_ACC_STATIC
-        || !cvet_find_attribute(field.attributes, CVET_ATTRIBUTE_ConstantValue))
-        return true;
-    field.access_flags |= CVET_ACC_STATIC;
-    return cvet_check_attributes(c, field.attributes, &field);
-}
-
-static void check_members(cvet_strict_checker *s, cvet_members members, unsigned place)
-{
-    for (size_t i = 0; i < members.count; i++) {
-        const cvet_member *member = &members.items[i];
-        if (place == CVET_IN_FIELD)
-            CVET_WARN_UNLESS(s, ATTRIBUTE_CONTENTS, check_as_if_static(&s->c, *member));
-        if (member->code)
-            check_code(s, member);
-        for (size_t j = 0; j < member->attributes.count; j++)
-            if (member->attributes.items[j].kind != CVET_ATTRIBUTE_Code)
-                check_attribute(s, &member->attributes.items[j], place, member);
-    }
-}
-
-void cvet_check_attributes_strictly(cvet_strict_checker *s)
-{
-    const cvet_class *view = s->c.view;
-    check_members(s, view->fields, CVET_IN_FIELD);
-    check_members(s, view->methods, CVET_IN_METHOD);
-    check_members(s, (cvet_members){&(cvet_member){.attributes = view->attributes}, 1},
-                  CVET_IN_CLASS);
-    check_members(s, view->components, CVET_IN_COMPONENT);
+    for (size_t i = 0; i < lax.count; i++)
+        check_attribute(s, lax.items[i].attribute, lax.items[i].place, lax.items[i].member);
 }

@@ -75,6 +75,6 @@ bool cvet_check_annotations(cvet_strict_checker *s, const cvet_attribute *attrib
 bool cvet_check_type_annotations(cvet_strict_checker *s, const cvet_attribute *attribute,
                                  unsigned place, const cvet_member *member);
 
-void cvet_check_attributes_strictly(cvet_strict_checker *s);
+void cvet_check_attributes_strictly(cvet_strict_checker *s, cvet_lax_attributes lax);
 
 #endif

@@ -8,7 +8,6 @@
 #include "parser/bytes.h"
 
 typedef enum {
-    CVET_STOP_UNUSUAL,     /* zero, or not ASCII */
     CVET_STOP_CLASS_NAME,  /* . ; [ and a / before another */
     CVET_STOP_METHOD_NAME, /* . ; [ / < > */
     CVET_STOP_SIGNATURE,   /* . ; [ < > : and a / before another */
@@ -18,6 +17,7 @@ typedef enum {
 typedef struct {
     const uint8_t *start;
     uint8_t *bits[CVET_STOP_SET_COUNT];
+    size_t unusual_count; /* of bytes that are zero or not ASCII */
 } cvet_text_map;
 
 /* The instructions to classify with. Each gives the same map. */
@@ -39,11 +39,10 @@ enum {
 };
 
 /* A bit for each of at least the next CVET_STOP_WINDOW bytes, the lowest first. */
-CVET_INLINE uint64_t cvet_stops_at(const cvet_text_map *map, const uint8_t *at, cvet_stop_set set)
+CVET_INLINE uint64_t cvet_bits_at(const uint8_t *stops, size_t offset)
 {
-    size_t offset = (size_t)(at - map->start);
     uint64_t bits;
-    memcpy(&bits, map->bits[set] + offset / 8, sizeof bits);
+    memcpy(&bits, stops + offset / 8, sizeof bits);
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
     bits = __builtin_bswap64(bits);
 #endif
@@ -53,11 +52,12 @@ CVET_INLINE uint64_t cvet_stops_at(const cvet_text_map *map, const uint8_t *at, 
 /* The offset of the first stop in `text`, which lies in what was mapped; or text.size. */
 CVET_INLINE size_t cvet_find_stop(const cvet_text_map *map, cvet_bytes text, cvet_stop_set set)
 {
+    size_t offset = (size_t)(text.data - map->start);
     size_t at = 0;
     size_t run;
     do {
-        uint64_t stops = cvet_stops_at(map, text.data + at, set) | UINT64_C(1) << CVET_STOP_WINDOW;
-        at += run = (size_t)__builtin_ctzll(stops);
+        uint64_t stops = cvet_bits_at(map->bits[set], offset + at);
+        at += run = (unsigned)__builtin_ctzll(stops | UINT64_C(1) << CVET_STOP_WINDOW);
     } while (CVET_UNLIKELY((run == CVET_STOP_WINDOW) & (at < text.size)));
     return at < text.size ? at : text.size;
 }

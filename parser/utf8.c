@@ -38,10 +38,22 @@ uint32_t cvet_take_character(cvet_bytes *text)
     return character;
 }
 
+/* Whether eight bytes are all from 1 to 127. */
+static bool is_plain_word(const uint8_t *at)
+{
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    return ((word | (word - 0x0101010101010101U)) & 0x8080808080808080U) == 0;
+}
+
 size_t cvet_find_bad_utf8(cvet_bytes text, bool allow_overlong)
 {
     size_t at = 0;
     while (at < text.size) {
+        if (text.size - at >= 8 && is_plain_word(text.data + at)) {
+            at += 8;
+            continue;
+        }
         if ((int8_t)text.data[at] > 0) {
             at++;
             continue;

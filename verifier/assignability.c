@@ -39,8 +39,7 @@ static cvet_assumption assumption_for(const cvet_verifier *v, question q)
         .kind = q.kind,
         .from = q.from ? cvet_name_of(v, q.from) : (cvet_bytes){0},
         .to = cvet_name_of(v, q.to),
-        .member_kind =
-            cvet_tag_at(v->view, q.member) == CVET_TAG_Fieldref ? field : CVET_MEMBER_METHOD,
+        .member_kind = cvet_tag_of(v, q.member) == CVET_TAG_Fieldref ? field : CVET_MEMBER_METHOD,
         .member = q.member,
         .method = (uint16_t)(v->method.member - v->view->methods.items),
         .pc = (uint16_t)v->pc,
@@ -60,7 +59,7 @@ static cvet_answer ask_anew(cvet_verifier *v, question q)
 {
     size_t text_size = cvet_name_of(v, q.to).size + cvet_name_of(v, q.from).size;
     if (q.member) {
-        const cvet_pool_entry *name_and_type = cvet_name_and_type(v->view, q.member);
+        const cvet_pool_entry *name_and_type = cvet_member_of(v, q.member);
         text_size += cvet_text(v->view, name_and_type->first).size
                      + cvet_text(v->view, name_and_type->second).size;
     }
@@ -202,7 +201,7 @@ cvet_answer cvet_may_call_specially(cvet_verifier *v, cvet_type owner)
 /* Object has no other protected members than these two, and an array's clone is public. */
 static bool may_be_protected_in_object(const cvet_verifier *v, uint32_t reference, bool on_array)
 {
-    cvet_bytes name = cvet_text(v->view, cvet_name_and_type(v->view, reference)->first);
+    cvet_bytes name = cvet_text(v->view, cvet_member_of(v, reference)->first);
     return cvet_equal(name, CVET_LITERAL("finalize"))
            || (!on_array && cvet_equal(name, CVET_LITERAL("clone")));
 }

@@ -13,11 +13,18 @@ typedef enum {
 
 cvet_answer cvet_is_assignable_slowly(cvet_verifier *v, cvet_type from, cvet_type to);
 
-static inline cvet_answer cvet_is_assignable(cvet_verifier *v, cvet_type from, cvet_type to)
+/* The cases that make up most real code, in one test: each would be a branch hard to predict. */
+CVET_INLINE bool cvet_plainly_fits(cvet_type from, cvet_type to)
 {
-    if (from == to || to == CVET_TOP || (to == CVET_OBJECT && cvet_is_object(from)))
-        return CVET_YES;
-    return cvet_is_assignable_slowly(v, from, to);
+    cvet_type compared =
+        (CVET_KIND_BITS | -(cvet_type)(to != CVET_OBJECT)) & -(cvet_type)(to != CVET_TOP);
+    return ((from ^ to) & compared) == 0;
+}
+
+CVET_INLINE cvet_answer cvet_is_assignable(cvet_verifier *v, cvet_type from, cvet_type to)
+{
+    return CVET_LIKELY(cvet_plainly_fits(from, to)) ? CVET_YES
+                                                    : cvet_is_assignable_slowly(v, from, to);
 }
 
 /* Whether invokespecial may name this class for a method other than <init>. */

@@ -12,11 +12,15 @@
 #include "verifier/type.h"
 #include "verifier/verify.h"
 
+enum {
+    CVET_FEW_SLOTS = 8 /* quicker to copy than to count */
+};
+
 /* A decoded method descriptor. */
 typedef struct {
     uint32_t slot_count, value_count;
     cvet_type result;
-    cvet_type slots[];
+    cvet_type slots[]; /* followed by CVET_FEW_SLOTS of top */
 } cvet_signature;
 
 /* What is remembered of a pool entry, so that each is decoded once. Zero: nothing yet. */
@@ -65,20 +69,25 @@ enum {
     CVET_AT_INSTRUCTION = 1,
     CVET_AT_JOIN = 2, /* has a stack map frame or, under inference, is jumped to */
     CVET_AT_RANGE_START = 4,
+    CVET_AT_CLAIM = 8, /* a table says that an instruction starts here, and none has been seen to */
+    CVET_PAST_END = 16,
+
+    CVET_SPARE_MARKS = 64, /* after the code's own, so that they can be handled in blocks */
 };
 
 typedef struct {
     const cvet_member *member;
     const cvet_code *code;
-    size_t max_stack;
+    size_t max_stack, max_locals;
     cvet_type result;
-    uint8_t *marks;     /* by pc, with one more for the end */
+    uint8_t *marks;     /* by pc */
     uint16_t *depth_at; /* by pc: the stack's depth before the instruction, once it is reached */
     /* The handlers whose ranges start at a marked pc, as lists that run up the table. */
     uint16_t *first_handler_at, *next_handler;
     uint16_t *covering;      /* what cvet_find_handlers found */
     uint64_t *handlers_near; /* in a long table: for each stretch of code, a bit for each handler */
     uint64_t frame_bytes;
+    bool has_claims;
 } cvet_method;
 
 enum {
@@ -94,9 +103,19 @@ typedef struct {
     cvet_arena *scratch; /* rewound after each method */
     cvet_report report;
     bool infers; /* type inference is running, not type checking */
+    /* Code is not mapped first, but presumed to have an instruction wherever its tables say, which
+     * the type checker confirms as it goes. Faults are then not found in the JVM's order. */
+    bool presumes;
+
+    /* Copies of the view's, to spare every instruction a chain of loads. */
+    const cvet_pool_entry *entries;
+    size_t pool_count;
 
     cvet_pool_memo *memos;
     CVET_VECTOR(cvet_class_name) names;
+    /* A name has its seat, unless another came first; then it is in the set. */
+    uint32_t *name_seats;
+    unsigned seat_shift;
     cvet_index_set name_set;
     cvet_type *long_names; /* by Utf8, for the few that are worth remembering; or NULL */
     cvet_index_set field_set;
@@ -142,7 +161,8 @@ static inline bool cvet_spend(cvet_verifier *v, size_t slot_operations)
     return true;
 }
 
-/* Memory for a frame's part, until the end of the method. NULL past a limit. */
+/* Memory for a frame's part, until the end of the method. A narrow frame's worth after it can be
+ * read too. NULL past a limit. */
 static inline void *cvet_hold(cvet_verifier *v, size_t size)
 {
     v->method.frame_bytes += size + size % CVET_ARENA_ALIGNMENT; /* padded, since size % 4 is 0 */
@@ -150,24 +170,52 @@ static inline void *cvet_hold(cvet_verifier *v, size_t size)
         cvet_refuse(v, CVET_LIMIT_frame_bytes, v->limits.frame_bytes);
         return NULL;
     }
-    return cvet_spend(v, size / sizeof(cvet_type)) ? cvet_allocate(v->scratch, size, 1) : NULL;
+    return cvet_spend(v, size / sizeof(cvet_type))
+               ? cvet_allocate_padded(v->scratch, size, CVET_NARROW_FRAME * sizeof(cvet_type))
+               : NULL;
 }
 
-/* The instruction at `pc`, in code that has been mapped. */
-static inline cvet_instruction cvet_instruction_at(const cvet_verifier *v, uint32_t pc)
+/* The instruction at `pc`; a nop where there is none. */
+CVET_INLINE cvet_instruction cvet_instruction_at(const cvet_verifier *v, uint32_t pc)
 {
     const uint8_t *code = v->method.code->bytes.data;
     const cvet_opcode_info *info = &cvet_opcodes[code[pc]];
     if (CVET_LIKELY(info->length > 0 && info->length <= v->method.code->bytes.size - pc))
         return cvet_decode_regular(code, pc, code[pc], info->operands, info->length);
-    cvet_instruction instruction = {0};
-    bool decoded = cvet_decode_instruction(v->method.code->bytes, pc, &instruction);
-    return decoded ? instruction : (cvet_instruction){.bytes = code + pc, .pc = pc, .length = 1};
+    cvet_instruction irregular = {0};
+    if (!cvet_decode_instruction(v->method.code->bytes, pc, &irregular))
+        return (cvet_instruction){.bytes = code + pc, .pc = pc, .length = 1};
+    /* Field by field, or gcc would pass every instruction through memory. */
+    return (cvet_instruction){.bytes = code + pc,
+                              .pc = pc,
+                              .length = irregular.length,
+                              .opcode = irregular.opcode,
+                              .is_wide = irregular.is_wide,
+                              .operand = irregular.operand,
+                              .second_operand = irregular.second_operand};
 }
 
 static inline bool cvet_is_instruction_start(const cvet_verifier *v, int64_t pc)
 {
     return (uint64_t)pc < v->method.code->bytes.size && v->method.marks[pc] & CVET_AT_INSTRUCTION;
+}
+
+/* For an offset in a table, before the code is type-checked. pc <= the code's size. */
+static inline bool cvet_claim_boundary(cvet_verifier *v, size_t pc)
+{
+    v->method.has_claims = true;
+    return (v->method.marks[pc] |= CVET_AT_CLAIM) & CVET_AT_INSTRUCTION;
+}
+
+static inline cvet_tag cvet_tag_of(const cvet_verifier *v, size_t index)
+{
+    return index < v->pool_count ? (cvet_tag)v->entries[index].tag : CVET_TAG_None;
+}
+
+/* The NameAndType of a reference. */
+static inline const cvet_pool_entry *cvet_member_of(const cvet_verifier *v, size_t reference)
+{
+    return &v->entries[v->entries[reference].second];
 }
 
 static inline bool cvet_verifies_interface(const cvet_verifier *v)

@@ -19,9 +19,9 @@ bool cvet_apply_constant(cvet_verifier *v, uint32_t index)
         [CVET_TAG_MethodHandle] = CVET_METHOD_HANDLE,
         [CVET_TAG_MethodType] = CVET_METHOD_TYPE,
     };
-    uint8_t tag = cvet_entry(v->view, index)->tag;
+    uint8_t tag = v->entries[index].tag;
     cvet_type type = tag == CVET_TAG_Dynamic
-                         ? cvet_field_type_at(v, cvet_name_and_type(v->view, index)->second)
+                         ? cvet_field_type_at(v, cvet_member_of(v, index)->second)
                          : types[tag];
     return type && cvet_push(v, type);
 }

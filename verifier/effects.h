@@ -7,8 +7,15 @@
 #include "verifier/pool_types.h"
 #include "verifier/shuffle.h"
 
-bool cvet_apply_field(cvet_verifier *v, uint8_t opcode, uint32_t reference);
-bool cvet_apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference);
+/* Each instruction on a member has a function of its own, which the compiler folds. */
+#define CVET_FIELD_OPCODES(X) X(getstatic) X(putstatic) X(getfield) X(putfield)
+#define CVET_CALL_OPCODES(X)                                                                       \
+    X(invokevirtual) X(invokespecial) X(invokestatic) X(invokeinterface) X(invokedynamic)
+#define X(mnemonic) bool cvet_apply_##mnemonic(cvet_verifier *v, uint32_t reference);
+CVET_FIELD_OPCODES(X)
+CVET_CALL_OPCODES(X)
+#undef X
+
 bool cvet_check_special_owner(cvet_verifier *v, uint32_t reference);
 bool cvet_apply_constant(cvet_verifier *v, uint32_t index);
 bool cvet_apply_new(cvet_verifier *v);
@@ -47,7 +54,7 @@ CVET_INLINE bool cvet_apply_load(cvet_verifier *v, size_t slot, char letter)
     cvet_type type = v->frame.locals[slot];
     if (CVET_UNLIKELY(!cvet_is_any_reference(type)))
         return CVET_FAIL(cvet_reject_local(v, slot, CVET_TOP, "a reference"));
-    return cvet_push(v, type);
+    return cvet_push_slot(v, type);
 }
 
 CVET_INLINE bool cvet_apply_store(cvet_verifier *v, size_t slot, char letter)
@@ -74,7 +81,7 @@ CVET_INLINE bool cvet_apply_array_load(cvet_verifier *v, const cvet_opcode_info 
         return false;
     if (info->pushes[0] != 'A')
         return cvet_push(v, cvet_type_of_letter(info->pushes[0]));
-    return cvet_push(v, array == CVET_NULL ? CVET_NULL : array - CVET_ONE_DIMENSION);
+    return cvet_push_slot(v, array == CVET_NULL ? CVET_NULL : array - CVET_ONE_DIMENSION);
 }
 
 /* ..., array, index, value -> ...; a reference's class is checked at run time. */
@@ -130,7 +137,7 @@ CVET_INLINE bool cvet_apply_identity(cvet_verifier *v, uint8_t opcode, const cve
 CVET_INLINE bool cvet_apply_type_test(cvet_verifier *v, uint8_t opcode, uint32_t class_index)
 {
     cvet_type result = opcode == CVET_OP_checkcast ? cvet_class_type(v, class_index) : CVET_INT;
-    return result && cvet_pop(v, CVET_OBJECT) && cvet_push(v, result);
+    return result && cvet_pop(v, CVET_OBJECT) && cvet_push_slot(v, result);
 }
 
 CVET_INLINE bool cvet_apply_return(cvet_verifier *v, char letter)
@@ -142,6 +149,16 @@ CVET_INLINE bool cvet_apply_return(cvet_verifier *v, char letter)
     if (letter)
         return cvet_pop(v, letter == 'A' ? result : cvet_type_of_letter(letter));
     return CVET_LIKELY(!v->frame.this_is_uninitialized) || cvet_return_unconstructed(v);
+}
+
+CVET_INLINE bool cvet_apply_to_member(cvet_verifier *v, uint8_t opcode, uint32_t reference)
+{
+    static bool (*const effects[])(cvet_verifier *, uint32_t) = {
+#define X(mnemonic) [CVET_OP_##mnemonic - CVET_OP_getstatic] = cvet_apply_##mnemonic,
+        CVET_FIELD_OPCODES(X) CVET_CALL_OPCODES(X)
+#undef X
+    };
+    return effects[opcode - CVET_OP_getstatic](v, reference);
 }
 
 /* Inlined with a constant `info`, this folds to the one rule that applies. */
@@ -170,9 +187,8 @@ CVET_INLINE bool cvet_apply(cvet_verifier *v, const cvet_instruction *instructio
     case CVET_EFFECT_IDENTITY:
         return cvet_apply_identity(v, instruction->opcode, info);
     case CVET_EFFECT_FIELD:
-        return cvet_apply_field(v, instruction->opcode, operand);
     case CVET_EFFECT_INVOKE:
-        return cvet_apply_call(v, instruction->opcode, operand);
+        return cvet_apply_to_member(v, instruction->opcode, operand);
     case CVET_EFFECT_NEW:
         return cvet_apply_new(v);
     case CVET_EFFECT_NEW_ARRAY:

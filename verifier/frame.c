@@ -17,7 +17,7 @@ bool cvet_allocate_frame(cvet_verifier *v)
     }
     v->frame.locals = CVET_NEW_ZEROED(v->arena, cvet_type, max_locals + CVET_NARROW_FRAME);
     v->frame.stack = CVET_NEW(v->arena, cvet_type, max_stack + 1);
-    v->method.marks = CVET_NEW(v->arena, uint8_t, max_code + 1);
+    v->method.marks = CVET_NEW(v->arena, uint8_t, max_code + CVET_SPARE_MARKS);
     v->method.depth_at = CVET_NEW(v->arena, uint16_t, max_code);
     return v->frame.locals && v->frame.stack && v->method.marks && v->method.depth_at;
 }
@@ -56,8 +56,13 @@ bool cvet_take_frame(cvet_verifier *v, const cvet_fixed_frame *fixed)
     if (count > CVET_NARROW_FRAME && cvet_derives_from(frame, fixed))
         kept = frame->base_count < count ? frame->base_count : count;
     size_t work = keep_base(frame, kept) + count - kept;
-    copy_types(frame->locals + kept, fixed->locals + kept, count - kept);
-    copy_types(frame->stack, fixed->stack, fixed->depth);
+    if (CVET_LIKELY(count <= CVET_NARROW_FRAME))
+        for (size_t at = 0; at < CVET_NARROW_FRAME; at += CVET_SLOTS_AT_ONCE)
+            *(cvet_slots *)(frame->locals + at) = cvet_slots_at(fixed->locals, at, count);
+    else
+        copy_types(frame->locals + kept, fixed->locals + kept, count - kept);
+    for (size_t slot = 0; slot < fixed->depth; slot++)
+        frame->stack[slot] = fixed->stack[slot];
     frame->version += work > 0 || frame->this_is_uninitialized != fixed->this_is_uninitialized;
     frame->depth = fixed->depth;
     frame->base = fixed->locals;
@@ -75,11 +80,15 @@ bool cvet_enter_method(cvet_verifier *v)
     cvet_frame *frame = &v->frame;
     if (!signature || !cvet_spend(v, keep_base(frame, 0)))
         return false;
-    bool constructs = cvet_is_constructor_name(cvet_text(v->view, method->name_index))
-                      && v->this_type != CVET_OBJECT;
-    size_t receivers = cvet_effective_flags(v->view, method) & CVET_ACC_STATIC ? 0 : 1;
-    frame->locals[0] = !receivers ? CVET_TOP : constructs ? CVET_UNINITIALIZED_THIS : v->this_type;
-    memcpy(frame->locals + receivers, signature->slots, signature->slot_count * sizeof(cvet_type));
+    bool is_special = v->entries[method->name_index].lead == '<';
+    bool is_initializer =
+        is_special & (v->entries[method->name_index].first != sizeof "<init>" - 1);
+    bool constructs = is_special & !is_initializer & (v->this_type != CVET_OBJECT);
+    size_t receivers = !(method->access_flags & CVET_ACC_STATIC) & !is_initializer;
+    frame->locals[0] = constructs ? CVET_UNINITIALIZED_THIS : v->this_type;
+    memcpy(frame->locals + receivers, signature->slots, CVET_FEW_SLOTS * sizeof(cvet_type));
+    if (CVET_UNLIKELY(signature->slot_count > CVET_FEW_SLOTS))
+        copy_types(frame->locals + receivers, signature->slots, signature->slot_count);
     frame->depth = 0;
     frame->local_count = receivers + signature->slot_count;
     frame->this_is_uninitialized = frame->may_hold_uninitialized = constructs;

@@ -5,6 +5,21 @@
 #include "verifier/assignability.h"
 #include "verifier/fault.h"
 
+/* Four slots, which compilers keep in a vector register. */
+typedef cvet_type cvet_slots __attribute__((vector_size(16), aligned(4), may_alias));
+
+enum {
+    CVET_SLOTS_AT_ONCE = sizeof(cvet_slots) / sizeof(cvet_type)
+};
+
+/* The slots from `first` on, with top for those from `count` on, which must still be readable. */
+CVET_INLINE cvet_slots cvet_slots_at(const cvet_type *slots, size_t first, size_t count)
+{
+    typedef int32_t indexes __attribute__((vector_size(16)));
+    return *(const cvet_slots *)(slots + first)
+           & (cvet_slots)((indexes){0, 1, 2, 3} + (int32_t)first < (int32_t)count);
+}
+
 /* Sizes the frame, and the arrays by pc, for every method of the class. */
 bool cvet_allocate_frame(cvet_verifier *v);
 
@@ -49,9 +64,22 @@ CVET_INLINE void cvet_set_local(cvet_frame *frame, size_t slot, cvet_type type)
     frame->local_count = slot < frame->local_count ? frame->local_count : slot + 1;
 }
 
+/* For a type that is not a long or double. */
+CVET_INLINE bool cvet_push_slot(cvet_verifier *v, cvet_type type)
+{
+    size_t depth = v->frame.depth;
+    if (CVET_UNLIKELY(depth >= v->method.max_stack))
+        return CVET_FAIL(cvet_reject_overflow(v, 1));
+    v->frame.stack[depth] = type;
+    v->frame.depth = depth + 1;
+    return true;
+}
+
 CVET_INLINE bool cvet_push(cvet_verifier *v, cvet_type type)
 {
-    size_t size = cvet_is_wide(type) ? 2 : 1;
+    if (__builtin_constant_p(type) && !cvet_is_wide(type))
+        return cvet_push_slot(v, type);
+    size_t size = 1 + (size_t)cvet_is_wide(type);
     size_t depth = v->frame.depth;
     if (CVET_UNLIKELY(depth + size > v->method.max_stack))
         return CVET_FAIL(cvet_reject_overflow(v, size));

@@ -14,7 +14,7 @@ static const char *spell(const cvet_verifier *v, cvet_type type)
 
 static cvet_type owner_of(cvet_verifier *v, uint32_t reference)
 {
-    return cvet_class_type(v, cvet_entry(v->view, reference)->first);
+    return cvet_class_type(v, v->entries[reference].first);
 }
 
 CVET_COLD static bool reject_access(cvet_verifier *v, cvet_type receiver)
@@ -87,7 +87,7 @@ static bool allow_early_this(cvet_verifier *v, uint32_t reference, cvet_type *op
     return true;
 }
 
-static bool pop_field_receiver(cvet_verifier *v, uint8_t opcode, uint32_t reference)
+CVET_INLINE bool pop_field_receiver(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 {
     cvet_type owner = owner_of(v, reference);
     cvet_type receiver;
@@ -114,7 +114,7 @@ CVET_INLINE bool check_going_down(cvet_verifier *v, size_t first, const cvet_typ
                                   size_t count)
 {
     while (count-- > 0)
-        if (v->frame.stack[first + count] != types[count]
+        if (CVET_UNLIKELY(!cvet_plainly_fits(v->frame.stack[first + count], types[count]))
             && !(v->infers && cvet_is_object(v->frame.stack[first + count])
                  && cvet_is_object(types[count]))
             && !cvet_check_operand(v, first + count, types[count]))
@@ -142,9 +142,9 @@ static bool apply_putfield(cvet_verifier *v, uint32_t reference, cvet_type type)
            && (!checks_later || cvet_check_operand(v, v->frame.depth + 1, type));
 }
 
-bool cvet_apply_field(cvet_verifier *v, uint8_t opcode, uint32_t reference)
+CVET_INLINE bool apply_field(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 {
-    cvet_type type = cvet_field_type_at(v, cvet_name_and_type(v->view, reference)->second);
+    cvet_type type = cvet_field_type_at(v, cvet_member_of(v, reference)->second);
     if (!type)
         return false;
     if (opcode == CVET_OP_putfield)
@@ -180,7 +180,7 @@ static bool construct(cvet_verifier *v, uint32_t reference, cvet_type owner, cve
                                            cvet_describe_value(v, object, CVET_SIMPLE)));
     /* A frame can name a `new` that has not been checked yet. */
     uint32_t class_index = cvet_u2(v->method.code->bytes.data + cvet_payload_of(object) + 1);
-    bool names_class = cvet_tag_at(v->view, class_index) == CVET_TAG_Class;
+    bool names_class = cvet_tag_of(v, class_index) == CVET_TAG_Class;
     cvet_type created = names_class ? cvet_class_type(v, class_index) : CVET_VOID;
     if (created != owner)
         return created
@@ -204,7 +204,7 @@ bool cvet_check_special_owner(cvet_verifier *v, uint32_t reference)
                    v->infers ? "" : " or direct superinterface")));
 }
 
-static bool pop_receiver(cvet_verifier *v, uint8_t opcode, uint32_t reference)
+CVET_INLINE bool pop_receiver(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 {
     cvet_type owner = owner_of(v, reference);
     size_t slot = --v->frame.depth;
@@ -219,14 +219,14 @@ static bool pop_receiver(cvet_verifier *v, uint8_t opcode, uint32_t reference)
     return cvet_check_special_owner(v, reference) && cvet_check_operand(v, slot, v->this_type);
 }
 
-bool cvet_apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference)
+CVET_INLINE bool apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 {
-    uint32_t descriptor = cvet_name_and_type(v->view, reference)->second;
+    uint32_t descriptor = cvet_member_of(v, reference)->second;
     bool has_receiver = opcode != CVET_OP_invokestatic && opcode != CVET_OP_invokedynamic;
     const cvet_signature *signature = v->memos[descriptor].signature;
     if (!signature) {
         /* Decoding takes memory for each slot, so only code that has pushed them gets that far. */
-        size_t at_least = cvet_entry(v->view, descriptor)->second;
+        size_t at_least = v->entries[descriptor].second;
         if (CVET_UNLIKELY(at_least > v->frame.depth))
             return CVET_FAIL(cvet_reject_underflow(v, at_least + has_receiver));
         if (!(signature = cvet_decode_signature(v, descriptor)))
@@ -245,3 +245,13 @@ bool cvet_apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference)
            && (!v->infers || check_going_up(v, first, signature->slots, count))
            && (signature->result == CVET_VOID || cvet_push(v, signature->result));
 }
+
+#define DEFINE_EFFECT(mnemonic, apply)                                                             \
+    bool cvet_apply_##mnemonic(cvet_verifier *v, uint32_t reference)                               \
+    {                                                                                              \
+        return apply(v, CVET_OP_##mnemonic, reference);                                            \
+    }
+#define DEFINE_FIELD_EFFECT(mnemonic) DEFINE_EFFECT(mnemonic, apply_field)
+#define DEFINE_CALL_EFFECT(mnemonic) DEFINE_EFFECT(mnemonic, apply_call)
+CVET_FIELD_OPCODES(DEFINE_FIELD_EFFECT)
+CVET_CALL_OPCODES(DEFINE_CALL_EFFECT)

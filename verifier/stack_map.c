@@ -30,6 +30,11 @@ typedef struct {
     bool has_read_uninitialized;
 } map_decoder;
 
+static bool claims_instruction(cvet_verifier *v, size_t pc)
+{
+    return pc < v->method.code->bytes.size && cvet_claim_boundary(v, pc);
+}
+
 static bool reject_end(const map_decoder *d)
 {
     return cvet_reject_entry(d->v, d->frame_start, CVET_RULE_FRAME_FORMAT,
@@ -77,10 +82,10 @@ static bool read_types(map_decoder *d, uint32_t values, cvet_type *slots, uint32
             next[1] = next[0] + 1;
             d->has_read_uninitialized |= next[0] == CVET_UNINITIALIZED_THIS;
             next += cvet_is_wide(next[0]) ? 2 : 1;
-        } else if (tag == ITEM_OBJECT && cvet_tag_at(v->view, operand) == CVET_TAG_Class) {
+        } else if (tag == ITEM_OBJECT && cvet_tag_of(v, operand) == CVET_TAG_Class) {
             if (!(*next++ = cvet_class_type(v, operand)))
                 return false;
-        } else if (tag == ITEM_UNINITIALIZED && cvet_is_instruction_start(v, operand)
+        } else if (tag == ITEM_UNINITIALIZED && claims_instruction(v, operand)
                    && v->method.code->bytes.data[operand] == CVET_OP_new) {
             *next++ = cvet_make_type(CVET_UNINITIALIZED, operand);
             d->has_read_uninitialized = true;
@@ -234,7 +239,7 @@ static bool read_frames(map_decoder *d, uint32_t count, cvet_stack_map *map)
         if (!read_frame(d, frame, &offset_delta))
             return false;
         pc += offset_delta + 1;
-        if (!cvet_is_instruction_start(v, pc))
+        if (!claims_instruction(v, (size_t)pc))
             return cvet_reject_entry(v, d->frame_start, CVET_RULE_FRAME_OFFSET,
                                      "a frame is for pc %lld, where no instruction starts",
                                      (long long)pc);
@@ -252,15 +257,12 @@ static bool read_frames(map_decoder *d, uint32_t count, cvet_stack_map *map)
 
 bool cvet_decode_stack_map(cvet_verifier *v, cvet_stack_map *map)
 {
-    const cvet_attribute *table =
-        cvet_attribute_of(v->method.code->attributes, CVET_ATTRIBUTE_StackMapTable);
-    if (!table || table->body.size == 0)
-        return true;
+    cvet_bytes table = cvet_checked(v->method.code)->stack_map;
     uint32_t this_slot = v->frame.this_is_uninitialized ? 0 : NOWHERE;
     map_decoder d = {
         .v = v,
-        .reader = cvet_reader_of(table->body),
-        .frame_start = table->body.data,
+        .reader = cvet_reader_of(table),
+        .frame_start = table.data,
         .local_count = (uint32_t)v->frame.local_count,
         .first_uninitialized_this = this_slot,
         .first_uninitialized = this_slot,

@@ -29,8 +29,7 @@ CVET_COLD static bool reject_decoding(cvet_verifier *v, uint32_t pc, cvet_decodi
     return cvet_reject_code(v, CVET_RULE_BAD_OPCODE, "0x%02x is not an opcode", opcode);
 }
 
-/* Gives the instruction's length, or 0. */
-static uint32_t map_irregular(cvet_verifier *v, uint32_t pc)
+uint32_t cvet_measure_irregular(cvet_verifier *v, uint32_t pc)
 {
     cvet_bytes code = v->method.code->bytes;
     cvet_instruction instruction;
@@ -56,17 +55,11 @@ bool cvet_map_instructions(cvet_verifier *v)
     for (; pc < code.size; pc += length) {
         marks[pc] = CVET_AT_INSTRUCTION;
         length = cvet_opcode_lengths[code.data[pc]];
-        if (CVET_UNLIKELY(length == 0) && (length = map_irregular(v, (uint32_t)pc)) == 0)
+        if (CVET_UNLIKELY(length == 0) && (length = cvet_measure_irregular(v, (uint32_t)pc)) == 0)
             return false;
     }
     marks[code.size] = CVET_AT_INSTRUCTION;
     return pc == code.size || reject_decoding(v, (uint32_t)(pc - length), CVET_CUT_SHORT);
-}
-
-/* For a pc that the parser has found to be inside the code, or at its end. */
-static bool is_boundary(const cvet_verifier *v, uint32_t pc)
-{
-    return v->method.marks[pc] & CVET_AT_INSTRUCTION;
 }
 
 static bool check_handler_boundaries(cvet_verifier *v, size_t index)
@@ -74,7 +67,7 @@ static bool check_handler_boundaries(cvet_verifier *v, size_t index)
     const uint8_t *at = v->method.code->exception_table.data + 8 * index;
     static const char *const items[] = {"start_pc", "end_pc", "handler_pc"};
     for (size_t i = 0; i < CVET_COUNT_OF(items); i++)
-        if (!is_boundary(v, cvet_u2(at + 2 * i)))
+        if (!cvet_claim_boundary(v, cvet_u2(at + 2 * i)))
             return cvet_reject_entry(v, at + 2 * i, CVET_RULE_HANDLER_BOUNDARY,
                                      "the handler's %s, %u, is inside an instruction", items[i],
                                      cvet_u2(at + 2 * i));
@@ -95,12 +88,10 @@ static bool check_caught_class(cvet_verifier *v, cvet_handler handler)
                    cvet_spell_verification_type(v, v->arena, caught, CVET_QUALIFIED)));
 }
 
-bool cvet_check_exception_table(cvet_verifier *v)
+bool cvet_check_handler_table(cvet_verifier *v)
 {
     cvet_method *method = &v->method;
     size_t count = method->code->handler_count;
-    if (count == 0)
-        return true;
     if (v->infers && method->max_stack == 0)
         return cvet_reject_entry(v, method->code->exception_table.data, CVET_RULE_STACK_OVERFLOW,
                                  "a handler needs a slot for its exception, but max_stack is 0");
@@ -124,7 +115,7 @@ bool cvet_check_exception_table(cvet_verifier *v)
     return true;
 }
 
-static const uint8_t *find_misaligned_variable(const cvet_verifier *v)
+static const uint8_t *find_misaligned_variable(cvet_verifier *v)
 {
     cvet_attributes attributes = v->method.code->attributes;
     for (size_t i = 0; i < attributes.count; i++) {
@@ -132,14 +123,14 @@ static const uint8_t *find_misaligned_variable(const cvet_verifier *v)
             continue;
         cvet_bytes body = attributes.items[i].body;
         for (const uint8_t *row = body.data + 2; row < body.data + body.size; row += 10)
-            if (!is_boundary(v, cvet_u2(row))
-                || !is_boundary(v, (uint32_t)cvet_u2(row) + cvet_u2(row + 2)))
+            if (!cvet_claim_boundary(v, cvet_u2(row))
+                || !cvet_claim_boundary(v, (uint32_t)cvet_u2(row) + cvet_u2(row + 2)))
                 return row;
     }
     return NULL;
 }
 
-bool cvet_check_variable_ranges(cvet_verifier *v)
+bool cvet_check_inner_variables(cvet_verifier *v)
 {
     const uint8_t *row = find_misaligned_variable(v);
     if (!row || v->has_warned[CVET_RULE_VARIABLE_RANGE])
@@ -157,7 +148,7 @@ bool cvet_check_variable_ranges(cvet_verifier *v)
 bool cvet_reject_constant(cvet_verifier *v, const char *expected)
 {
     uint32_t index = (uint32_t)cvet_instruction_at(v, v->pc).operand;
-    cvet_tag found = cvet_tag_at(v->view, index);
+    cvet_tag found = cvet_tag_of(v, index);
     return cvet_reject_code(v, CVET_RULE_CONSTANT_KIND,
                             "in version %u, %s takes a constant of kind %s, but #%u is %s",
                             v->view->major_version, mnemonic_here(v), expected, index,
@@ -195,10 +186,10 @@ bool cvet_reject_fall_off(cvet_verifier *v)
 bool cvet_check_ldc(cvet_verifier *v, const cvet_instruction *instruction)
 {
     uint32_t index = (uint32_t)instruction->operand;
-    cvet_tag tag = cvet_tag_at(v->view, index);
+    cvet_tag tag = cvet_tag_of(v, index);
     bool is_wide = tag == CVET_TAG_Long || tag == CVET_TAG_Double;
     if (tag == CVET_TAG_Dynamic) {
-        cvet_bytes descriptor = cvet_text(v->view, cvet_name_and_type(v->view, index)->second);
+        cvet_bytes descriptor = cvet_text(v->view, cvet_member_of(v, index)->second);
         is_wide = cvet_is_wide(cvet_type_of_letter(descriptor.data[0]));
     }
     if (instruction->opcode == CVET_OP_ldc2_w)
@@ -265,7 +256,7 @@ static bool check_call_constant(cvet_verifier *v, const cvet_instruction *instru
     if (instruction->opcode == CVET_OP_invokeinterface)
         return cvet_check_tag(v, instruction, CVET_TAG_InterfaceMethodref);
     return (instruction->opcode != CVET_OP_invokevirtual && v->view->major_version >= 52
-            && cvet_tag_at(v->view, (uint32_t)instruction->operand) == CVET_TAG_InterfaceMethodref)
+            && cvet_tag_of(v, (uint32_t)instruction->operand) == CVET_TAG_InterfaceMethodref)
            || cvet_check_tag(v, instruction, CVET_TAG_Methodref);
 }
 
@@ -273,8 +264,8 @@ bool cvet_check_unusual_call(cvet_verifier *v, const cvet_instruction *instructi
 {
     if (!check_call_constant(v, instruction))
         return false;
-    const cvet_pool_entry *callee = cvet_name_and_type(v->view, (uint32_t)instruction->operand);
-    int slots = cvet_entry(v->view, callee->second)->second + 1;
+    const cvet_pool_entry *callee = cvet_member_of(v, (uint32_t)instruction->operand);
+    int slots = v->entries[callee->second].second + 1;
     if (instruction->opcode == CVET_OP_invokeinterface && instruction->second_operand != slots)
         return cvet_reject_code(v, CVET_RULE_INVOKE_OPERANDS,
                                 "invokeinterface counts %d slots, but the receiver and arguments "

@@ -8,11 +8,32 @@
 /* Finds the start of each instruction. Every other step needs this one. */
 bool cvet_map_instructions(cvet_verifier *v);
 
+/* Takes the place of that step while the verifier presumes. */
+static inline void cvet_presume_instructions(cvet_verifier *v)
+{
+    size_t size = v->method.code->bytes.size;
+    for (size_t pc = 0; pc <= size; pc += CVET_SPARE_MARKS)
+        memset(v->method.marks + pc, CVET_AT_INSTRUCTION, CVET_SPARE_MARKS);
+    v->method.has_claims = false;
+}
+
+/* The length of a switch or `wide` at `pc`; or 0, after a fault. */
+uint32_t cvet_measure_irregular(cvet_verifier *v, uint32_t pc);
+
 /* Also lists the handlers by the start of their ranges, and checks the classes that they catch. */
-bool cvet_check_exception_table(cvet_verifier *v);
+bool cvet_check_handler_table(cvet_verifier *v);
+bool cvet_check_inner_variables(cvet_verifier *v);
+
+static inline bool cvet_check_exception_table(cvet_verifier *v)
+{
+    return v->method.code->handler_count == 0 || cvet_check_handler_table(v);
+}
 
 /* Under inference, a fault here is only a warning. */
-bool cvet_check_variable_ranges(cvet_verifier *v);
+static inline bool cvet_check_variable_ranges(cvet_verifier *v)
+{
+    return !cvet_checked(v->method.code)->has_inner_variable || cvet_check_inner_variables(v);
+}
 
 /* The stage alone. */
 bool cvet_check_structure(cvet_verifier *v);
@@ -32,14 +53,14 @@ CVET_INLINE bool cvet_check_target(cvet_verifier *v, int64_t target)
 
 CVET_INLINE bool cvet_check_tag(cvet_verifier *v, const cvet_instruction *instruction, cvet_tag tag)
 {
-    return CVET_LIKELY(cvet_tag_at(v->view, (uint32_t)instruction->operand) == tag)
+    return CVET_LIKELY(cvet_tag_of(v, (uint32_t)instruction->operand) == tag)
            || CVET_FAIL(cvet_reject_constant(v, cvet_tag_name(tag)));
 }
 
 /* Whether the member that a reference names is <init> or <clinit>. */
 CVET_INLINE bool cvet_names_special_method(const cvet_verifier *v, uint32_t reference)
 {
-    return cvet_text(v->view, cvet_name_and_type(v->view, reference)->first).data[0] == '<';
+    return v->entries[cvet_member_of(v, reference)->first].lead == '<';
 }
 
 /* The parser has proved that a Methodref's only special name is a void <init>. */
@@ -47,8 +68,9 @@ CVET_INLINE bool cvet_check_call(cvet_verifier *v, const cvet_instruction *instr
 {
     uint32_t index = (uint32_t)instruction->operand;
     if (instruction->opcode <= CVET_OP_invokestatic
-        && cvet_tag_at(v->view, index) == CVET_TAG_Methodref
-        && (instruction->opcode == CVET_OP_invokespecial || !cvet_names_special_method(v, index)))
+        && CVET_LIKELY(cvet_tag_of(v, index) == CVET_TAG_Methodref
+                       && (instruction->opcode == CVET_OP_invokespecial
+                           || !cvet_names_special_method(v, index))))
         return true;
     return cvet_check_unusual_call(v, instruction);
 }
@@ -70,7 +92,7 @@ CVET_INLINE bool cvet_check_operands(cvet_verifier *v, const cvet_instruction *i
 {
     if (cvet_uses_local(info)) {
         uint32_t last_slot = (uint32_t)instruction->operand + cvet_local_width(info) - 1;
-        return CVET_LIKELY(last_slot < v->method.code->max_locals)
+        return CVET_LIKELY(last_slot < v->method.max_locals)
                || CVET_FAIL(cvet_reject_slot(v, last_slot));
     }
     if (info->flow == CVET_FLOW_BRANCH || info->flow == CVET_FLOW_JUMP)

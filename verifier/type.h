@@ -22,6 +22,7 @@ enum {
     CVET_REFERENCE,      /* payload: the name of the class, or of an array's element */
     CVET_VOID,
 
+    CVET_KIND_BITS = 15,
     CVET_ONE_DIMENSION = 1 << 4,
     CVET_PAYLOAD_SHIFT = 12,
     CVET_MOST_NAMES = 1 << 20,
@@ -60,7 +61,7 @@ static inline cvet_type cvet_make_type(unsigned kind, uint32_t payload)
 
 static inline unsigned cvet_kind_of(cvet_type type)
 {
-    return type & 15;
+    return type & CVET_KIND_BITS;
 }
 
 static inline unsigned cvet_dimensions_of(cvet_type type)
@@ -110,7 +111,7 @@ static inline cvet_type cvet_type_of_letter(int letter)
 
 static inline bool cvet_is_wide(cvet_type type)
 {
-    return type == CVET_LONG || type == CVET_DOUBLE;
+    return (type | (CVET_LONG ^ CVET_DOUBLE)) == CVET_DOUBLE;
 }
 
 static inline bool cvet_is_half(cvet_type type)

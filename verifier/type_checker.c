@@ -62,6 +62,20 @@ static bool check_wide_locals(type_checker *t, const arrival *a, size_t *start)
     return true;
 }
 
+/* For a narrow target, apart from where it has top. */
+CVET_INLINE bool has_same_locals(const cvet_type *from, const cvet_type *to, size_t count)
+{
+    cvet_slots differences = {0};
+    for (size_t at = 0; at < CVET_NARROW_FRAME; at += CVET_SLOTS_AT_ONCE) {
+        cvet_slots wanted = cvet_slots_at(to, at, count);
+        differences |=
+            (*(const cvet_slots *)(from + at) ^ wanted) & ~(cvet_slots)(wanted == CVET_TOP);
+    }
+    uint64_t halves[2];
+    memcpy(halves, &differences, sizeof halves);
+    return (halves[0] | halves[1]) == 0;
+}
+
 CVET_INLINE bool check_locals(type_checker *t, const arrival *a)
 {
     const cvet_type *from = a->frame.locals;
@@ -70,10 +84,11 @@ CVET_INLINE bool check_locals(type_checker *t, const arrival *a)
     size_t start = 0;
     if (count > CVET_NARROW_FRAME && !check_wide_locals(t, a, &start))
         return false;
-    for (size_t slot = start; slot < count; slot++)
-        if (CVET_UNLIKELY((from[slot] != to[slot]) & (to[slot] != CVET_TOP))
-            && !check_slot(t->v, a, CVET_DIFFERS_IN_LOCAL, slot))
-            return false;
+    if (count > CVET_NARROW_FRAME || CVET_UNLIKELY(!has_same_locals(from, to, count)))
+        for (size_t slot = start; slot < count; slot++)
+            if (CVET_UNLIKELY((from[slot] != to[slot]) & (to[slot] != CVET_TOP))
+                && !check_slot(t->v, a, CVET_DIFFERS_IN_LOCAL, slot))
+                return false;
     return cvet_spend(t->v, (start < count ? count - start : 0) + a->frame.depth);
 }
 
@@ -207,115 +222,118 @@ CVET_INLINE bool check_instruction(type_checker *t, cvet_verifier *v,
            || check_handlers_after_call(t);
 }
 
-typedef struct {
-    uint32_t length; /* 0 after a fault */
-    bool falls_through;
-} outcome;
-
-static outcome check_any(type_checker *t)
+/* A switch, `wide`, or no opcode at all. Gives its length, or 0 after a fault. */
+static uint32_t check_irregular(type_checker *t, bool *falls_through)
 {
-    cvet_instruction instruction = cvet_instruction_at(t->v, t->v->pc);
+    cvet_verifier *v = t->v;
+    if (cvet_measure_irregular(v, v->pc) == 0)
+        return 0;
+    cvet_instruction instruction = cvet_instruction_at(v, v->pc);
     const cvet_opcode_info *info = &cvet_opcodes[instruction.opcode];
-    return (outcome){check_instruction(t, t->v, &instruction, info) ? instruction.length : 0,
-                     info->flow <= CVET_FLOW_BRANCH};
+    *falls_through = info->flow <= CVET_FLOW_BRANCH;
+    return check_instruction(t, v, &instruction, info) ? instruction.length : 0;
 }
 
-/* For `first`, or one of the opcodes after it that differ only in the local that they imply or in
- * nothing that matters here. */
-CVET_INLINE outcome check_like(type_checker *t, cvet_verifier *v, const uint8_t *code, uint32_t pc,
-                               cvet_opcode first)
+/* Each opcode gets a copy of the rules, which the compiler folds with its row of the table. In code
+ * that is not mapped, the operands may be the four bytes that follow any code. */
+CVET_INLINE bool check_regular(type_checker *t, cvet_verifier *v, const uint8_t *code, size_t pc,
+                               cvet_opcode opcode)
 {
-    /* A copy of the table that the compiler can see. */
     static const cvet_opcode_info opcodes[] = {
 #define CVET_OPCODE(mnemonic, byte, ...) CVET_OPCODE_INFO(NULL, __VA_ARGS__),
 #include "classvet/opcodes.def"
 #undef CVET_OPCODE
     };
-    const cvet_opcode_info *info = &opcodes[first];
+    const cvet_opcode_info *info = &opcodes[opcode];
     cvet_instruction instruction =
-        cvet_decode_regular(code, pc, (uint8_t)first, info->operands, info->length);
-    if (info->operands == CVET_OPERANDS_LOCAL_0)
-        instruction.operand = code[pc] - (int32_t)first;
-    return (outcome){check_instruction(t, v, &instruction, info) ? info->length : 0,
-                     info->flow <= CVET_FLOW_BRANCH};
+        cvet_decode_regular(code, (uint32_t)pc, (uint8_t)opcode, info->operands, info->length);
+    if (info->operands == CVET_OPERANDS_LOCAL_3)
+        instruction.operand = code[pc] - ((int32_t)opcode - 3);
+    return check_instruction(t, v, &instruction, info);
 }
 
-/* The opcodes that make up most real code each get a copy of the rules, which the compiler folds
- * with their row of the table. */
-CVET_INLINE outcome dispatch(type_checker *t, cvet_verifier *v, const uint8_t *code, uint32_t pc)
+/* Opcodes that differ only in the local that they imply share a copy, and so one prediction. */
+CVET_INLINE bool is_like_next(cvet_operands operands)
 {
-#define FOLD_RANGE(first, last)                                                                    \
-    case first ... last:                                                                           \
-        return check_like(t, v, code, pc, first)
-#define FOLD(opcode) FOLD_RANGE(opcode, opcode)
-    switch (code[pc]) {
-        FOLD_RANGE(CVET_OP_aload_0, CVET_OP_aload_3);
-        FOLD_RANGE(CVET_OP_iload_0, CVET_OP_iload_3);
-        FOLD_RANGE(CVET_OP_astore_0, CVET_OP_astore_3);
-        FOLD_RANGE(CVET_OP_istore_0, CVET_OP_istore_3);
-        FOLD_RANGE(CVET_OP_iconst_m1, CVET_OP_iconst_5);
-        FOLD_RANGE(CVET_OP_ifeq, CVET_OP_ifle);
-        FOLD_RANGE(CVET_OP_if_icmpeq, CVET_OP_if_icmple);
-        FOLD_RANGE(CVET_OP_ifnull, CVET_OP_ifnonnull);
-        FOLD(CVET_OP_aload);
-        FOLD(CVET_OP_iload);
-        FOLD(CVET_OP_astore);
-        FOLD(CVET_OP_istore);
-        FOLD(CVET_OP_aconst_null);
-        FOLD(CVET_OP_bipush);
-        FOLD(CVET_OP_sipush);
-        FOLD(CVET_OP_ldc);
-        FOLD(CVET_OP_ldc_w);
-        FOLD(CVET_OP_dup);
-        FOLD(CVET_OP_pop);
-        FOLD(CVET_OP_goto);
-        FOLD(CVET_OP_iadd);
-        FOLD(CVET_OP_aastore);
-        FOLD(CVET_OP_getstatic);
-        FOLD(CVET_OP_getfield);
-        FOLD(CVET_OP_putfield);
-        FOLD(CVET_OP_invokevirtual);
-        FOLD(CVET_OP_invokespecial);
-        FOLD(CVET_OP_invokestatic);
-        FOLD(CVET_OP_invokeinterface);
-        FOLD(CVET_OP_new);
-        FOLD(CVET_OP_checkcast);
-        FOLD(CVET_OP_areturn);
-        FOLD(CVET_OP_ireturn);
-        FOLD(CVET_OP_return);
-        FOLD(CVET_OP_athrow);
-    default:
-        return check_any(t);
+    return operands >= CVET_OPERANDS_LOCAL_0 && operands < CVET_OPERANDS_LOCAL_3;
+}
+
+/* What comes before an instruction that has a frame or handlers, or is shown. */
+static bool prepare(type_checker *t, uint32_t pc, bool falls_through)
+{
+    cvet_verifier *v = t->v;
+    v->method.marks[pc] &= (uint8_t)~CVET_AT_CLAIM;
+    if ((!falls_through || has_frame(t, pc)) && !cross_to_frame(t, pc, falls_through))
+        return false;
+    v->pc = pc;
+    v->method.depth_at[pc] = (uint16_t)v->frame.depth;
+    if (CVET_UNLIKELY(v->options->show_frame)) {
+        cvet_fixed_frame frame = cvet_current_frame(v);
+        cvet_show_frame(v, &frame);
     }
+    return v->method.code->handler_count == 0 || check_handlers(t);
 }
 
 static bool check_instructions(type_checker *t)
 {
     cvet_verifier *v = t->v;
     cvet_bytes code = v->method.code->bytes;
-    const uint8_t *marks = v->method.marks;
+    uint8_t *marks = v->method.marks;
     uint16_t *depth_at = v->method.depth_at;
-    bool has_handlers = v->method.code->handler_count > 0;
-    bool shows_frames = v->options->show_frame;
-    outcome last = {.falls_through = true};
-    for (uint32_t pc = 0; pc < code.size; pc += last.length) {
-        if ((!last.falls_through || marks[pc] & CVET_AT_JOIN)
-            && !cross_to_frame(t, pc, last.falls_through))
+    bool prepares_each = v->method.code->handler_count > 0 || v->options->show_frame;
+    uint8_t notable = CVET_AT_JOIN | CVET_PAST_END | (prepares_each ? CVET_AT_INSTRUCTION : 0);
+    memset(marks + code.size, CVET_AT_INSTRUCTION | CVET_PAST_END, sizeof(uint64_t));
+    size_t pc = 0;
+    bool falls_through = true;
+    for (;;) {
+        if (falls_through && CVET_LIKELY(!(marks[pc] & notable))) {
+            marks[pc] = CVET_AT_INSTRUCTION;
+            v->pc = (uint32_t)pc;
+            depth_at[pc] = (uint16_t)v->frame.depth;
+        } else if (pc >= code.size) {
+            return (pc == code.size && !falls_through) || CVET_FAIL(cvet_reject_fall_off(v));
+        } else if (!prepare(t, (uint32_t)pc, falls_through)) {
             return false;
-        v->pc = pc;
-        depth_at[pc] = (uint16_t)v->frame.depth;
-        if (CVET_UNLIKELY(has_handlers | shows_frames)) {
-            cvet_fixed_frame frame = cvet_current_frame(v);
-            if (shows_frames)
-                cvet_show_frame(v, &frame);
-            if (has_handlers && !check_handlers(t))
-                return false;
         }
-        last = dispatch(t, v, code.data, pc);
-        if (last.length == 0)
+        switch (code.data[pc]) {
+#define CVET_OPCODE(mnemonic, byte, operands, flow, ...)                                           \
+    case byte:                                                                                     \
+        if (CVET_LENGTH_##operands == 0)                                                           \
+            break;                                                                                 \
+        if (!is_like_next(CVET_OPERANDS_##operands)) {                                             \
+            if (!check_regular(t, v, code.data, pc, byte))                                         \
+                return false;                                                                      \
+            pc += CVET_LENGTH_##operands;                                                          \
+            falls_through = CVET_FLOW_##flow <= CVET_FLOW_BRANCH;                                  \
+            continue;                                                                              \
+        }                                                                                          \
+        __attribute__((fallthrough));
+#include "classvet/opcodes.def"
+#undef CVET_OPCODE
+        default:
+            break;
+        }
+        bool continues = false;
+        uint32_t length = check_irregular(t, &continues);
+        if (length == 0)
             return false;
+        pc += length;
+        falls_through = continues;
     }
-    return !last.falls_through || CVET_FAIL(cvet_reject_fall_off(v));
+}
+
+/* Checking an instruction takes the claim off its pc. */
+static bool check_claims(cvet_verifier *v)
+{
+    size_t size = v->method.code->bytes.size;
+    uint64_t left = 0;
+    for (size_t pc = 0; pc < size; pc += sizeof left) {
+        uint64_t marks;
+        memcpy(&marks, v->method.marks + pc, sizeof marks);
+        left |= marks;
+    }
+    return !(left & UINT64_MAX / 255 * CVET_AT_CLAIM)
+           || cvet_reject_code(v, CVET_RULE_FRAME_OFFSET, "a table points into an instruction");
 }
 
 bool cvet_check_types(cvet_verifier *v)
@@ -324,7 +342,12 @@ bool cvet_check_types(cvet_verifier *v)
     if (!cvet_enter_method(v))
         return false;
     t.handlers_version = v->frame.version;
-    return cvet_map_instructions(v) && cvet_check_exception_table(v)
-           && cvet_check_variable_ranges(v) && cvet_decode_stack_map(v, &t.map)
-           && check_instructions(&t);
+    if (v->presumes)
+        cvet_presume_instructions(v);
+    else if (!cvet_map_instructions(v))
+        return false;
+    return cvet_check_exception_table(v) && cvet_check_variable_ranges(v)
+           && (cvet_checked(v->method.code)->stack_map.size == 0
+               || cvet_decode_stack_map(v, &t.map))
+           && check_instructions(&t) && (!v->method.has_claims || check_claims(v));
 }

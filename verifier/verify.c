@@ -5,7 +5,8 @@
 #include "verifier/structure.h"
 
 enum {
-    VERSION_WITH_FALL_BACK = 50
+    VERSION_WITH_FALL_BACK = 50,
+    SHARE_OF_FIRST_ATTEMPT = 16, /* so that a refusal takes little longer for it */
 };
 
 static bool must_stop(const cvet_verifier *v)
@@ -23,6 +24,7 @@ static void verify_methods(cvet_verifier *v, bool (*stage)(cvet_verifier *), boo
         v->method.member = method;
         v->method.code = method->code;
         v->method.max_stack = method->code->max_stack;
+        v->method.max_locals = method->code->max_locals;
         v->method.frame_bytes = 0;
         v->pc = 0;
         bool passed = stage(v);
@@ -97,6 +99,49 @@ static void verify_class(cvet_verifier *v)
     verify_methods(v, v->infers ? cvet_infer_types : cvet_check_types, stop_at_fault);
 }
 
+static cvet_status run(cvet_verifier *v, cvet_verify_result *result)
+{
+    cvet_arena *arena = v->arena;
+    v->scratch = cvet_scratch_of(arena);
+    v->report.arena = arena;
+    v->entries = v->view->pool->entries;
+    v->pool_count = v->view->pool_count;
+    v->limits = cvet_limits_or_default(&v->options->limits);
+    v->work_left = v->limits.work / (v->presumes ? SHARE_OF_FIRST_ATTEMPT : 1);
+    if (v->scratch && cvet_start_types(v) && cvet_allocate_frame(v))
+        verify_class(v);
+
+    arena->exhausted |= v->scratch && v->scratch->exhausted;
+    cvet_status status = cvet_worse(cvet_report_finish(&v->report, v->options->strict), v->stop);
+    if (status == CVET_NO_MEMORY)
+        return status;
+    *result = (cvet_verify_result){v->report.first, v->assumptions.items, v->assumptions.count,
+                                   v->needs_hierarchy};
+    return cvet_worse(status, v->lacks_class ? CVET_INCOMPLETE : CVET_OK);
+}
+
+/* The order of the checks matters only where one fails, or where the caller can watch them. */
+static bool may_presume(const cvet_class *view, const cvet_verify_options *options)
+{
+    return !options->hierarchy && !options->show_frame
+           && (options->stage == CVET_STAGE_AS_JVM ? view->major_version >= VERSION_WITH_FALL_BACK
+                                                   : options->stage == CVET_STAGE_TYPE_CHECKING);
+}
+
+static bool is_faultless(cvet_arena *arena, const cvet_class *view, const cvet_limits *limits,
+                         cvet_verify_result *result)
+{
+    cvet_verify_options options = {CVET_STAGE_TYPE_CHECKING, .verdict_only = true,
+                                   .limits = *limits};
+    cvet_verifier v = {.view = view, .options = &options, .arena = arena, .presumes = true};
+    cvet_arena_mark mark = cvet_mark(arena);
+    if (run(&v, result) == CVET_OK && !result->findings)
+        return true;
+    *result = (cvet_verify_result){0};
+    cvet_rewind(arena, mark);
+    return false;
+}
+
 cvet_status cvet_verify_skipping(cvet_arena *arena, const cvet_class *view,
                                  const cvet_verify_options *options, cvet_name_skipper *skip,
                                  cvet_verify_result *result)
@@ -105,26 +150,12 @@ cvet_status cvet_verify_skipping(cvet_arena *arena, const cvet_class *view,
     *result = (cvet_verify_result){0};
     if (!view || !view->pool->is_verifiable)
         return CVET_BAD_ARGUMENT;
-    cvet_verifier v = {
-        .view = view,
-        .options = options ? options : &defaults,
-        .skip = skip,
-        .arena = arena,
-        .scratch = cvet_scratch_of(arena),
-        .report = {.arena = arena},
-    };
-    v.limits = cvet_limits_or_default(&v.options->limits);
-    v.work_left = v.limits.work;
-    if (v.scratch && cvet_start_types(&v) && cvet_allocate_frame(&v))
-        verify_class(&v);
-
-    arena->exhausted |= v.scratch && v.scratch->exhausted;
-    cvet_status status = cvet_worse(cvet_report_finish(&v.report, v.options->strict), v.stop);
-    if (status == CVET_NO_MEMORY)
-        return status;
-    *result = (cvet_verify_result){v.report.first, v.assumptions.items, v.assumptions.count,
-                                   v.needs_hierarchy};
-    return cvet_worse(status, v.lacks_class ? CVET_INCOMPLETE : CVET_OK);
+    if (!options)
+        options = &defaults;
+    if (may_presume(view, options) && is_faultless(arena, view, &options->limits, result))
+        return CVET_OK;
+    return run(&(cvet_verifier){.view = view, .options = options, .skip = skip, .arena = arena},
+               result);
 }
 
 cvet_status cvet_verify(cvet_arena *arena, const cvet_class *view,

@@ -14,8 +14,6 @@ static bool is_stop(cvet_stop_set set, uint8_t byte, uint8_t next)
         [CVET_STOP_METHOD_NAME] = ".;[/<>",
         [CVET_STOP_SIGNATURE] = ".;[<>:",
     };
-    if (set == CVET_STOP_UNUSUAL)
-        return byte == 0 || byte >= 0x80;
     return (byte != 0 && strchr(stops[set], byte)) || (byte == '/' && next == '/');
 }
 
@@ -56,9 +54,13 @@ static void vectors_agree_with_the_definitions(void **state)
     cvet_arena *arena = cvet_arena_create(NULL);
     for (int round = 0; round < 1000; round++) {
         cvet_bytes text = random_text(arena, &seed);
+        size_t unusual_count = 0;
+        for (size_t i = 0; i < text.size; i++)
+            unusual_count += text.data[i] == 0 || text.data[i] >= 0x80;
         for (cvet_vectors vectors = 0; vectors <= cvet_widest_vectors(); vectors++) {
             cvet_text_map map;
             assert_true(cvet_map_text(arena, text, vectors, &map));
+            assert_int_equal(map.unusual_count, unusual_count);
             for (cvet_stop_set set = 0; set < CVET_STOP_SET_COUNT; set++)
                 check_every_search(&map, text, set, &seed);
         }

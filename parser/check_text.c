@@ -1,0 +1,44 @@
+/* Judging a Utf8 in a role, once. */
+#include "parser/checker.h"
+
+static cvet_bytes text_of(const cvet_checker *c, const cvet_pool_entry *entry)
+{
+    return (cvet_bytes){c->file + entry->offset, entry->first};
+}
+
+static bool note_role(cvet_pool_entry *entry, unsigned roles, bool fits)
+{
+    entry->roles |= (uint8_t)(fits ? roles : 0);
+    return fits;
+}
+
+bool cvet_fits_as_class_name(const cvet_checker *c, cvet_pool_entry *entry)
+{
+    return note_role(entry, CVET_AS_CLASS_NAME, cvet_is_class_name(text_of(c, entry), c->syntax));
+}
+
+bool cvet_fits_as_name(const cvet_checker *c, cvet_pool_entry *entry, cvet_text_role role)
+{
+    return note_role(entry, role,
+                     role == CVET_AS_FIELD_NAME
+                         ? cvet_is_field_name(text_of(c, entry), c->syntax)
+                         : cvet_is_method_name(text_of(c, entry), c->syntax));
+}
+
+bool cvet_fits_as_field_descriptor(const cvet_checker *c, cvet_pool_entry *entry)
+{
+    return note_role(entry, CVET_AS_FIELD_DESCRIPTOR,
+                     cvet_is_field_descriptor(text_of(c, entry), c->syntax));
+}
+
+bool cvet_fits_as_method_descriptor(const cvet_checker *c, cvet_pool_entry *entry)
+{
+    cvet_parameters parameters;
+    if (!cvet_is_method_descriptor(text_of(c, entry), c->syntax, &parameters))
+        return false;
+    entry->second = parameters.slots < UINT16_MAX ? (uint16_t)parameters.slots : UINT16_MAX;
+    if (CVET_UNLIKELY(parameters.slots > CVET_MOST_ARGUMENT_SLOTS))
+        c->view->pool->overlong_descriptor = (uint16_t)(entry - c->entries);
+    unsigned width = parameters.slots > parameters.count ? CVET_WITH_WIDE_PARAMETER : 0;
+    return note_role(entry, CVET_AS_METHOD_DESCRIPTOR | width, true);
+}
