@@ -32,50 +32,49 @@ cvet_decoding cvet_decode_irregular(cvet_bytes code, uint32_t pc, cvet_instructi
 
 /* For an opcode of fixed length that is known to fit the code. Inlined with a constant `operands`,
  * this folds to a load. */
-CVET_INLINE cvet_instruction cvet_decode_regular(const uint8_t *code, uint32_t pc, uint8_t opcode,
-                                                 cvet_operands operands, uint32_t length)
+CVET_INLINE void cvet_decode_regular(const uint8_t *code, uint32_t pc, uint8_t opcode,
+                                                 cvet_operands operands, uint32_t length, cvet_instruction *instruction)
 {
     const uint8_t *at = code + pc;
-    cvet_instruction instruction = {.bytes = at, .pc = pc, .length = length, .opcode = opcode};
+    *instruction = (cvet_instruction){.bytes = at, .pc = pc, .length = length, .opcode = opcode};
     switch (operands) {
     case CVET_OPERANDS_LOCAL_0:
     case CVET_OPERANDS_LOCAL_1:
     case CVET_OPERANDS_LOCAL_2:
     case CVET_OPERANDS_LOCAL_3:
-        instruction.operand = (int32_t)(operands - CVET_OPERANDS_LOCAL_0);
+        instruction->operand = (int32_t)(operands - CVET_OPERANDS_LOCAL_0);
         break;
     case CVET_OPERANDS_INCREMENT:
-        instruction.operand = at[1];
-        instruction.second_operand = (at[2] ^ 0x80) - 0x80;
+        instruction->operand = at[1];
+        instruction->second_operand = (at[2] ^ 0x80) - 0x80;
         break;
     case CVET_OPERANDS_LOCAL:
     case CVET_OPERANDS_ARRAY_TYPE:
     case CVET_OPERANDS_NARROW_CONSTANT:
-        instruction.operand = at[1];
+        instruction->operand = at[1];
         break;
     case CVET_OPERANDS_BYTE:
-        instruction.operand = (at[1] ^ 0x80) - 0x80;
+        instruction->operand = (at[1] ^ 0x80) - 0x80;
         break;
     case CVET_OPERANDS_SHORT:
     case CVET_OPERANDS_BRANCH:
-        instruction.operand = (int16_t)cvet_u2(at + 1);
+        instruction->operand = (int16_t)cvet_u2(at + 1);
         break;
     case CVET_OPERANDS_MULTI_ARRAY:
     case CVET_OPERANDS_INTERFACE_CALL:
-        instruction.operand = cvet_u2(at + 1);
-        instruction.second_operand = at[3];
+        instruction->operand = cvet_u2(at + 1);
+        instruction->second_operand = at[3];
         break;
     case CVET_OPERANDS_CONSTANT:
     case CVET_OPERANDS_DYNAMIC_CALL:
-        instruction.operand = cvet_u2(at + 1);
+        instruction->operand = cvet_u2(at + 1);
         break;
     case CVET_OPERANDS_FAR_BRANCH:
-        instruction.operand = (int32_t)cvet_u4(at + 1);
+        instruction->operand = (int32_t)cvet_u4(at + 1);
         break;
     default:
         break;
     }
-    return instruction;
 }
 
 /* An instruction's length by its operands; 0 where it varies. */

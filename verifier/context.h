@@ -175,24 +175,23 @@ static inline void *cvet_hold(cvet_verifier *v, size_t size)
                : NULL;
 }
 
-/* The instruction at `pc`; a nop where there is none. */
-CVET_INLINE cvet_instruction cvet_instruction_at(const cvet_verifier *v, uint32_t pc)
+/* Gives a nop where there is no instruction. It fills one in place, since copying a structure that
+ * was just written stalls the processor. */
+CVET_INLINE void cvet_read_instruction(const cvet_verifier *v, uint32_t pc, cvet_instruction *out)
 {
-    const uint8_t *code = v->method.code->bytes.data;
-    const cvet_opcode_info *info = &cvet_opcodes[code[pc]];
-    if (CVET_LIKELY(info->length > 0 && info->length <= v->method.code->bytes.size - pc))
-        return cvet_decode_regular(code, pc, code[pc], info->operands, info->length);
-    cvet_instruction irregular = {0};
-    if (!cvet_decode_instruction(v->method.code->bytes, pc, &irregular))
-        return (cvet_instruction){.bytes = code + pc, .pc = pc, .length = 1};
-    /* Field by field, or gcc would pass every instruction through memory. */
-    return (cvet_instruction){.bytes = code + pc,
-                              .pc = pc,
-                              .length = irregular.length,
-                              .opcode = irregular.opcode,
-                              .is_wide = irregular.is_wide,
-                              .operand = irregular.operand,
-                              .second_operand = irregular.second_operand};
+    cvet_bytes code = v->method.code->bytes;
+    const cvet_opcode_info *info = &cvet_opcodes[code.data[pc]];
+    if (CVET_LIKELY(info->length > 0 && info->length <= code.size - pc))
+        cvet_decode_regular(code.data, pc, code.data[pc], info->operands, info->length, out);
+    else if (!cvet_decode_instruction(code, pc, out))
+        *out = (cvet_instruction){.bytes = code.data + pc, .pc = pc, .length = 1};
+}
+
+static inline cvet_instruction cvet_instruction_at(const cvet_verifier *v, uint32_t pc)
+{
+    cvet_instruction instruction;
+    cvet_read_instruction(v, pc, &instruction);
+    return instruction;
 }
 
 static inline bool cvet_is_instruction_start(const cvet_verifier *v, int64_t pc)

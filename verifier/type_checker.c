@@ -245,8 +245,8 @@ CVET_INLINE bool check_regular(type_checker *t, cvet_verifier *v, const uint8_t 
 #undef CVET_OPCODE
     };
     const cvet_opcode_info *info = &opcodes[opcode];
-    cvet_instruction instruction =
-        cvet_decode_regular(code, (uint32_t)pc, (uint8_t)opcode, info->operands, info->length);
+    cvet_instruction instruction;
+    cvet_decode_regular(code, (uint32_t)pc, (uint8_t)opcode, info->operands, info->length, &instruction);
     if (info->operands == CVET_OPERANDS_LOCAL_3)
         instruction.operand = code[pc] - ((int32_t)opcode - 3);
     return check_instruction(t, v, &instruction, info);

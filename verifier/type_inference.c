@@ -64,7 +64,7 @@ static bool survey(inference *f)
     const cvet_code *code = v->method.code;
     cvet_instruction instruction;
     for (v->pc = 0; v->pc < code->bytes.size; v->pc += instruction.length) {
-        instruction = cvet_instruction_at(v, v->pc);
+        cvet_read_instruction(v, v->pc, &instruction);
         if (!survey_instruction(f, &instruction))
             return false;
     }
@@ -269,7 +269,8 @@ static bool visit(inference *f, uint32_t pc)
     if (!cvet_take_frame(v, &before.frame))
         return false;
     for (bool continues = true; continues;) {
-        cvet_instruction instruction = cvet_instruction_at(v, v->pc = pc);
+        cvet_instruction instruction;
+        cvet_read_instruction(v, v->pc = pc, &instruction);
         v->method.depth_at[pc] = (uint16_t)v->frame.depth;
         continues = false;
         if (!cvet_spend(v, 4) || !cvet_apply_any(v, &instruction)
