@@ -75,7 +75,7 @@ static summary *new_summary(const cvet_loaded_class *owner, size_t count)
     summary *made =
         size >= count ? cvet_heap_allocate(owner->loader->heap, sizeof *made + bytes) : NULL;
     if (made)
-        *made = (summary){count, {memset(made + 1, 0, bytes), size}};
+        *made = (summary){count, {memset(made + 1, 0, bytes), size, 0}};
     return made;
 }
 
@@ -83,7 +83,7 @@ static const summary *summarise_name(const cvet_loaded_class *loaded)
 {
     summary *made = new_summary(loaded, 1);
     if (made)
-        cvet_filter_add(made->filter, cvet_hash(loaded->info.name));
+        cvet_filter_add(&made->filter, cvet_hash(loaded->info.name));
     return made;
 }
 
@@ -92,9 +92,9 @@ static const summary *summarise_members(const cvet_loaded_class *loaded,
 {
     summary *made = new_summary(loaded, table->count + 1);
     for (size_t i = 0; made && i < table->count; i++)
-        cvet_filter_add(made->filter, table->items[i].hash);
+        cvet_filter_add(&made->filter, table->items[i].hash);
     if (made && loaded->outline->interface_count > 0)
-        cvet_filter_add(made->filter, HAS_SUPERINTERFACE);
+        cvet_filter_add(&made->filter, HAS_SUPERINTERFACE);
     return made;
 }
 
@@ -110,7 +110,7 @@ static const summary *summarise_finals(const cvet_loaded_class *loaded,
         const cvet_declared_member *method = &table->items[i];
         bool is_local = !(method->access_flags & (CVET_ACC_PUBLIC | CVET_ACC_PROTECTED));
         if (cvet_is_final_method(method))
-            cvet_filter_add(made->filter, cvet_finalizing(method->hash, package).hashes[is_local]);
+            cvet_filter_add(&made->filter, cvet_finalizing(method->hash, package).hashes[is_local]);
     }
     return made;
 }
@@ -164,7 +164,7 @@ static const summary *summarise_span(cvet_climber *climber, const cvet_loaded_cl
         cvet_member_filter part = of_class(climber, at, kind)->filter;
         for (size_t i = 0; i < part.size; i++)
             if (part.slots[i])
-                cvet_filter_add(made->filter, part.slots[i]);
+                cvet_filter_add(&made->filter, part.slots[i]);
     }
     return made;
 }

@@ -12,12 +12,22 @@ typedef struct {
 } symbol_table;
 
 enum {
-    CACHE_LINE = 64
+    LANES = 16,
+    LEAST_SYMBOLS_FOR_LANES = 4096,
 };
+
+/* Where one thread allocates, unless there are more threads than lanes. */
+typedef struct {
+    pthread_mutex_t lock;
+    cvet_arena *arena; /* made on first use */
+    char apart[CVET_CACHE_LINE];
+} lane;
 
 struct cvet_heap {
     _Atomic(symbol_table *) table;
-    char apart[CACHE_LINE]; /* keeps writers from disturbing readers */
+    lane *lanes; /* NULL in a small heap */
+    cvet_allocator allocator;
+    char apart[CVET_CACHE_LINE]; /* keeps writers from disturbing readers */
     pthread_mutex_t lock;
     cvet_arena *arena;
     size_t symbol_count;
@@ -38,11 +48,19 @@ cvet_heap *cvet_heap_create(const cvet_allocator *allocator, size_t expected_sym
     cvet_arena *arena = cvet_arena_create(allocator);
     cvet_heap *heap = arena ? CVET_NEW(arena, cvet_heap, 1) : NULL;
     symbol_table *table = heap ? new_table(arena, expected_symbols + 32) : NULL;
-    if (!table) {
+    bool is_large = expected_symbols >= LEAST_SYMBOLS_FOR_LANES;
+    lane *lanes = table && is_large ? CVET_NEW(arena, lane, LANES) : NULL;
+    if (!table || (is_large && !lanes)) {
         cvet_arena_destroy(arena);
         return NULL;
     }
-    *heap = (cvet_heap){.table = table, .lock = PTHREAD_MUTEX_INITIALIZER, .arena = arena};
+    for (size_t i = 0; lanes && i < LANES; i++)
+        lanes[i] = (lane){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *heap = (cvet_heap){.table = table,
+                        .lanes = lanes,
+                        .allocator = arena->allocator,
+                        .lock = PTHREAD_MUTEX_INITIALIZER,
+                        .arena = arena};
     return heap;
 }
 
@@ -50,6 +68,10 @@ void cvet_heap_destroy(cvet_heap *heap)
 {
     if (!heap)
         return;
+    for (size_t i = 0; heap->lanes && i < LANES; i++) {
+        pthread_mutex_destroy(&heap->lanes[i].lock);
+        cvet_arena_destroy(heap->lanes[i].arena);
+    }
     pthread_mutex_destroy(&heap->lock);
     cvet_arena_destroy(heap->arena);
 }
@@ -68,8 +90,27 @@ static bool unlock(cvet_heap *heap)
     return had_memory;
 }
 
+static void *allocate_in_lane(cvet_heap *heap, size_t size)
+{
+    static atomic_uint threads_seen;
+    static _Thread_local unsigned thread_number;
+    if (thread_number == 0)
+        thread_number = ++threads_seen;
+    lane *own = &heap->lanes[thread_number % LANES];
+    pthread_mutex_lock(&own->lock);
+    void *block = NULL;
+    if (own->arena || (own->arena = cvet_arena_create(&heap->allocator))) {
+        block = cvet_allocate(own->arena, size, 1);
+        own->arena->exhausted = false;
+    }
+    pthread_mutex_unlock(&own->lock);
+    return block;
+}
+
 void *cvet_heap_allocate(cvet_heap *heap, size_t size)
 {
+    if (heap->lanes)
+        return allocate_in_lane(heap, size);
     lock(heap);
     void *block = cvet_allocate(heap->arena, size, 1);
     unlock(heap);
@@ -140,15 +181,35 @@ cvet_symbol *cvet_find_symbol(cvet_heap *heap, cvet_bytes name)
     return find(heap->table, name, cvet_hash(name), &slot);
 }
 
+bool cvet_intern_all(cvet_heap *heap, cvet_wanted_symbol *wanted, size_t count)
+{
+    symbol_table *table = heap->table;
+    for (size_t i = 0; i < count; i++) {
+        wanted[i].hash = cvet_hash(wanted[i].name);
+        __builtin_prefetch(&table->slots[wanted[i].hash & (table->capacity - 1)]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uintptr_t likely = (uintptr_t)atomic_load_explicit(
+            &table->slots[wanted[i].hash & (table->capacity - 1)], memory_order_relaxed);
+        cvet_prefetch(likely);
+        cvet_prefetch(likely + CVET_CACHE_LINE);
+    }
+    bool has_all = true;
+    for (size_t i = 0; i < count; i++) {
+        _Atomic(cvet_symbol *) *slot;
+        has_all &= (*wanted[i].symbol = find(table, wanted[i].name, wanted[i].hash, &slot)) != NULL;
+    }
+    if (has_all)
+        return true;
+    lock(heap);
+    for (size_t i = 0; i < count; i++)
+        if (!*wanted[i].symbol)
+            *wanted[i].symbol = add(heap, wanted[i].name, wanted[i].hash);
+    return unlock(heap);
+}
+
 cvet_symbol *cvet_intern(cvet_heap *heap, cvet_bytes name)
 {
-    uint32_t hash = cvet_hash(name);
-    _Atomic(cvet_symbol *) *slot;
-    cvet_symbol *symbol = find(heap->table, name, hash, &slot);
-    if (symbol)
-        return symbol;
-    lock(heap);
-    symbol = add(heap, name, hash);
-    unlock(heap);
-    return symbol;
+    cvet_symbol *symbol;
+    return cvet_intern_all(heap, &(cvet_wanted_symbol){name, &symbol, 0}, 1) ? symbol : NULL;
 }

@@ -36,6 +36,15 @@ CVET_MUST_USE const cvet_finding *cvet_heap_copy_findings(cvet_heap *heap,
 /* `name` has at most 65,535 bytes. Finding a symbol that exists takes no lock. */
 CVET_MUST_USE cvet_symbol *cvet_intern(cvet_heap *heap, cvet_bytes name);
 
+typedef struct {
+    cvet_bytes name;
+    cvet_symbol **symbol; /* where to put it */
+    uint32_t hash;        /* set by cvet_intern_all */
+} cvet_wanted_symbol;
+
+/* Quicker than one at a time, since the waits for memory overlap. */
+CVET_MUST_USE bool cvet_intern_all(cvet_heap *heap, cvet_wanted_symbol *wanted, size_t count);
+
 /* NULL if the name has none yet. */
 cvet_symbol *cvet_find_symbol(cvet_heap *heap, cvet_bytes name);
 

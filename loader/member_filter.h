@@ -8,6 +8,7 @@
 typedef struct {
     uint32_t *slots; /* 0 is free */
     uint32_t size;
+    uint32_t sketch; /* two bits for each hash, which mostly spares a look at the slots */
 } cvet_member_filter;
 
 /* The slots for `count` hashes, with a third of them to spare. */
@@ -28,14 +29,20 @@ static inline uint32_t *cvet_filter_slot(cvet_member_filter filter, uint32_t has
     }
 }
 
-static inline void cvet_filter_add(cvet_member_filter filter, uint32_t hash)
+static inline uint32_t cvet_sketch_of(uint32_t hash)
 {
-    *cvet_filter_slot(filter, hash) = hash | 1;
+    return 1U << (hash >> 27) | 1U << (hash >> 22 & 31);
+}
+
+static inline void cvet_filter_add(cvet_member_filter *filter, uint32_t hash)
+{
+    filter->sketch |= cvet_sketch_of(hash);
+    *cvet_filter_slot(*filter, hash) = hash | 1;
 }
 
 static inline bool cvet_filter_may_hold(cvet_member_filter filter, uint32_t hash)
 {
-    return filter.size > 0 && *cvet_filter_slot(filter, hash) != 0;
+    return (cvet_sketch_of(hash) & ~filter.sketch) == 0 && *cvet_filter_slot(filter, hash) != 0;
 }
 
 #endif

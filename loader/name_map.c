@@ -54,6 +54,11 @@ void *cvet_name_map_find(const cvet_name_map *map, cvet_bytes name)
     return map->count ? slot_for(map, name, cvet_hash(name))->value : NULL;
 }
 
+void cvet_name_map_prefetch(const cvet_name_map *map, uint32_t hash)
+{
+    cvet_prefetch((uintptr_t)map->slots + (hash & (map->capacity - 1)) * sizeof(name_slot));
+}
+
 void *cvet_name_map_value_at(const cvet_name_map *map, size_t slot)
 {
     return map->slots[slot].value;

@@ -20,6 +20,9 @@ CVET_MUST_USE void **cvet_name_map_insert(cvet_arena *arena, cvet_name_map *map,
 /* NULL if absent. */
 void *cvet_name_map_find(const cvet_name_map *map, cvet_bytes name);
 
+/* Starts fetching what a search for a name with this cvet_hash will need. */
+void cvet_name_map_prefetch(const cvet_name_map *map, uint32_t hash);
+
 /* For going through a map in no set order: `slot` is below its capacity. NULL if it is free. */
 void *cvet_name_map_value_at(const cvet_name_map *map, size_t slot);
 

@@ -16,17 +16,21 @@ typedef struct {
     CVET_VECTOR(cvet_symbol *) related;
     CVET_VECTOR(cvet_class_assumption) assumptions;
     hash_list hashes, final_methods, protected_members;
+    CVET_VECTOR(cvet_wanted_symbol) wanted;
 } draft;
+
+/* The symbols are filled in all at once, so `symbol` must not move. */
+static bool want(draft *d, cvet_bytes name, cvet_symbol **symbol)
+{
+    return CVET_APPEND(d->arena, &d->wanted, (cvet_wanted_symbol){name, symbol, 0});
+}
 
 /* Stops at an index that names no plain class, as a JVM that is loading them does. */
 static bool add_related(draft *d, const cvet_class *view, uint16_t index, uint16_t *count)
 {
     cvet_bytes name = cvet_class_name_at(view, index);
-    if (name.size == 0 || name.data[0] == '[')
-        return false;
-    cvet_symbol *symbol = cvet_intern(d->heap, name);
-    d->arena->exhausted |= !symbol;
-    return symbol && CVET_APPEND(d->arena, &d->related, symbol) && ++*count;
+    return name.size > 0 && name.data[0] != '['
+           && want(d, name, &d->related.items[d->related.count++]) && ++*count;
 }
 
 static bool add_supertypes(draft *d, const cvet_class *view)
@@ -34,13 +38,12 @@ static bool add_supertypes(draft *d, const cvet_class *view)
     cvet_outline *outline = &d->outline;
     outline->access_flags = view->access_flags;
     outline->major_version = view->major_version;
-    outline->name = cvet_intern(d->heap, cvet_class_name_at(view, view->this_class));
-    if (view->super_class)
-        outline->superclass = cvet_intern(d->heap, cvet_class_name_at(view, view->super_class));
     for (size_t i = 0; i < view->interface_count; i++)
         if (!add_related(d, view, view->interfaces[i], &outline->interface_count))
             break;
-    return outline->name && (outline->superclass || !view->super_class);
+    return want(d, cvet_class_name_at(view, view->this_class), &outline->name)
+           && (!view->super_class
+               || want(d, cvet_class_name_at(view, view->super_class), &outline->superclass));
 }
 
 static int compare_hashes(const void *a, const void *b)
@@ -50,13 +53,19 @@ static int compare_hashes(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void add_permitted(draft *d, const cvet_class *view)
+/* NULL data unless the class is sealed. */
+static cvet_bytes permitted_rows(const cvet_class *view)
 {
     const cvet_attribute *permitted =
         cvet_find_attribute(view->attributes, CVET_ATTRIBUTE_PermittedSubclasses);
     cvet_reader reader = cvet_reader_of(permitted ? permitted->body : (cvet_bytes){0});
     cvet_bytes rows;
-    d->outline.is_sealed = cvet_read_table(&reader, 2, &rows);
+    return cvet_read_table(&reader, 2, &rows) ? rows : (cvet_bytes){0};
+}
+
+static void add_permitted(draft *d, const cvet_class *view, cvet_bytes rows)
+{
+    d->outline.is_sealed = rows.data;
     /* Many rows can share one long name. */
     bool *is_added =
         d->outline.is_sealed ? CVET_NEW_ZEROED(d->arena, bool, view->pool_count) : NULL;
@@ -67,9 +76,16 @@ static void add_permitted(draft *d, const cvet_class *view)
         if (name < view->pool_count && !is_added[name])
             is_added[name] = add_related(d, view, index, &d->outline.permitted_count);
     }
+}
+
+static bool find_symbols(draft *d)
+{
+    if (!cvet_intern_all(d->heap, d->wanted.items, d->wanted.count))
+        return false;
     if (d->outline.permitted_count > 1)
         qsort(d->related.items + d->outline.interface_count, d->outline.permitted_count,
               sizeof(cvet_symbol *), compare_hashes);
+    return true;
 }
 
 static bool add_members(draft *d, const cvet_class *view, cvet_members members, bool are_methods)
@@ -102,10 +118,10 @@ static bool add_assumption(draft *d, const cvet_class *view, const cvet_assumpti
         return CVET_APPEND(d->arena, &d->hashes,
                            cvet_member_hash(view, member->first, member->second));
     }
-    bool has_source = assumption->kind == CVET_ASSUME_ASSIGNABLE;
-    cvet_class_assumption kept = {has_source ? cvet_intern(d->heap, assumption->from) : NULL,
-                                  cvet_intern(d->heap, assumption->to)};
-    return kept.to && (kept.from || !has_source) && CVET_APPEND(d->arena, &d->assumptions, kept);
+    cvet_class_assumption *kept = &d->assumptions.items[d->assumptions.count++];
+    kept->from = NULL;
+    return (assumption->kind != CVET_ASSUME_ASSIGNABLE || want(d, assumption->from, &kept->from))
+           && want(d, assumption->to, &kept->to);
 }
 
 /* Anything to report is left for a second look, which has the hierarchy at hand to explain it. So
@@ -118,6 +134,8 @@ static bool add_code(draft *d, const cvet_class *view, const cvet_limits *limits
     d->outline.holds_if_assumed =
         status == CVET_OK && !result.findings
         && result.assumption_count <= view->bytes.size / sizeof(cvet_class_assumption);
+    if (!CVET_RESERVE(d->arena, &d->assumptions, result.assumption_count))
+        return false;
     for (size_t i = 0; d->outline.holds_if_assumed && i < result.assumption_count; i++)
         if (!add_assumption(d, view, &result.assumptions[i]))
             return false;
@@ -129,10 +147,10 @@ static bool add_code(draft *d, const cvet_class *view, const cvet_limits *limits
 static cvet_member_filter place_filter(uint8_t **next, const hash_list *hashes)
 {
     uint32_t size = cvet_filter_size_for(hashes->count);
-    cvet_member_filter filter = {memset(*next, 0, size * sizeof(uint32_t)), size};
+    cvet_member_filter filter = {memset(*next, 0, size * sizeof(uint32_t)), size, 0};
     *next += size * sizeof(uint32_t);
     for (size_t i = 0; i < hashes->count; i++)
-        cvet_filter_add(filter, hashes->items[i]);
+        cvet_filter_add(&filter, hashes->items[i]);
     return filter;
 }
 
@@ -171,11 +189,13 @@ static bool fill(draft *d, const cvet_class *view, cvet_outline_depth depth,
     bool is_sound = d->outline.status == CVET_OK;
     if (!view || depth == CVET_OUTLINE_MODULE || (!is_sound && view->checked < CVET_PART_HEADER))
         return true;
-    if (!add_supertypes(d, view))
+    cvet_bytes permitted = is_sound ? permitted_rows(view) : (cvet_bytes){0};
+    if (!CVET_RESERVE(d->arena, &d->related, view->interface_count + permitted.size / 2)
+        || !add_supertypes(d, view))
         return false;
     if (!is_sound)
         return true;
-    add_permitted(d, view);
+    add_permitted(d, view, permitted);
     d->outline.member_count = (uint32_t)(view->fields.count + view->methods.count);
     return add_members(d, view, view->fields, false) && add_members(d, view, view->methods, true)
            && (depth != CVET_OUTLINE_CODE || add_code(d, view, limits));
@@ -202,7 +222,7 @@ cvet_outline *cvet_read_outline(cvet_worker *worker, cvet_heap *heap, cvet_origi
         return NULL;
     const cvet_settings *settings = worker->settings;
     bool is_filled = fill(&d, parsed.view, depth, &settings->parsing.limits);
-    cvet_outline *outline = is_filled && !d.arena->exhausted ? keep(&d) : NULL;
+    cvet_outline *outline = is_filled && !d.arena->exhausted && find_symbols(&d) ? keep(&d) : NULL;
     if (!outline || !settings->summarise)
         return outline;
     const cvet_class *view = status == CVET_OK && outline->name ? parsed.view : NULL;

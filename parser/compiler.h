@@ -2,6 +2,8 @@
 #ifndef CVET_PARSER_COMPILER_H
 #define CVET_PARSER_COMPILER_H
 
+#include <stdint.h>
+
 /* Forced inlining makes the verifier's loops so large that instrumenting them takes many minutes.
  */
 #if defined(CVET_IS_INSTRUMENTED) || !defined(__OPTIMIZE__)
@@ -9,6 +11,16 @@
 #else
 #define CVET_INLINE static inline __attribute__((always_inline))
 #endif
+
+enum {
+    CVET_CACHE_LINE = 64
+};
+
+/* Any address will do, which is why it is no pointer. */
+CVET_INLINE void cvet_prefetch(uintptr_t address)
+{
+    __builtin_prefetch((const void *)address); // NOLINT(performance-no-int-to-ptr)
+}
 
 #define CVET_NOT_INLINE __attribute__((noinline))
 #define CVET_COLD __attribute__((cold, noinline))

@@ -4,10 +4,6 @@
 #include "parser/pool.h"
 #include "parser/reader.h"
 
-enum {
-    CACHE_LINE = 64
-};
-
 typedef struct {
     cvet_arena *arena;
     cvet_class *view;
@@ -182,7 +178,7 @@ CVET_NOT_INLINE static size_t decode_constants(cvet_class *view, cvet_reader *ou
     size_t index = 1;
     for (; index < count && reader.left >= 5; index++, entry++) {
         /* A line for each constant soon runs ahead, into the members. */
-        __builtin_prefetch((const void *)((uintptr_t)file + (index + 4) * CACHE_LINE));
+        cvet_prefetch((uintptr_t)file + (index + 4) * CVET_CACHE_LINE);
         const uint8_t *start = reader.next;
         size_t tag = start[0];
         size_t fixed_size = constant_sizes[tag];

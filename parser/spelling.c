@@ -34,16 +34,20 @@ const char *cvet_format(cvet_arena *arena, const char *format, ...)
 
 static const char *convert(cvet_arena *arena, cvet_bytes text, uint8_t slash, size_t longest)
 {
-    size_t growth = 1; /* a malformed byte becomes three */
     size_t kept = text.size < longest ? text.size : longest;
+    uint8_t unusual = 0;
     for (size_t i = 0; i < kept; i++)
-        if (text.data[i] == 0 || text.data[i] >= 0x80)
-            growth = 3;
-    uint8_t *out = cvet_allocate(arena, kept + sizeof "...", growth);
+        unusual |= (uint8_t)(text.data[i] | (text.data[i] - 1)) & 0x80;
+    /* A malformed byte becomes three. */
+    uint8_t *out = cvet_allocate(arena, kept + sizeof "...", unusual ? 3 : 1);
     if (!out)
         return "";
-    size_t size = 0;
-    for (size_t dropped = text.size - kept; text.size > dropped;) {
+    size_t size = unusual ? 0 : kept;
+    for (size_t i = 0; i < size; i++)
+        out[i] = text.data[i] == '/' ? slash : text.data[i];
+    size_t dropped = text.size - kept;
+    text = cvet_slice(text, size, text.size);
+    while (text.size > dropped) {
         uint32_t character = cvet_take_character(&text);
         if (character == 0 || character == CVET_MALFORMED_CHARACTER || character >> 11 == 0x1b)
             character = 0xfffd;

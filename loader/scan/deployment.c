@@ -9,7 +9,7 @@ enum {
 
 typedef struct cvet_deployment_thread {
     cvet_worker worker;
-    char apart[64]; /* keeps each thread to its own cache lines */
+    char apart[CVET_CACHE_LINE]; /* keeps each thread to its own cache lines */
 } deployment_thread;
 
 void cvet_emit_record(cvet_deployment *d, const cvet_record *record)

@@ -93,6 +93,15 @@ static const char *class_name_of(cvet_arena *arena, const cvet_class_entry *entr
     return name.data ? cvet_to_dotted(arena, name) : NULL;
 }
 
+void cvet_prefetch_entry(const cvet_class_entry *entry)
+{
+    const cvet_symbol *name = entry->outline->name;
+    const cvet_search_path *path = entry->container->owner;
+    if (name)
+        cvet_name_map_prefetch(&path->indexes.items[entry->scope->number].first_choices,
+                               name->hash);
+}
+
 bool cvet_judge_entry(const cvet_judge *judge, cvet_class_entry *entry, cvet_record *record)
 {
     cvet_report report = {.arena = judge->arena};
