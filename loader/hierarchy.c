@@ -56,22 +56,31 @@ static cvet_status load_by_symbol_text(void *context, cvet_bytes name, const cve
                        fault);
 }
 
-/* Whether a class from `start` up may have such a protected member in another package. In a deep
- * chain it is quicker to look the member up. */
-static bool may_protect(asker *a, const cvet_loaded_class *start, const uint32_t *hashes,
+/* Whether the use may name one of the classes from `first` up to `last`. */
+static bool may_name(cvet_member_use use, const cvet_loaded_class *first,
+                     const cvet_loaded_class *last)
+{
+    while (first != last && cvet_mark_of(first->info.name) != use.owner_mark)
+        first = cvet_superclass_of(first);
+    return cvet_mark_of(first->info.name) == use.owner_mark;
+}
+
+/* Whether, through a class from `start` up, a use may reach a protected member in another package.
+ * In a deep chain it is quicker to look the member up. */
+static bool may_protect(asker *a, const cvet_loaded_class *start, const cvet_member_use *uses,
                         size_t count)
 {
-    for (; start && count > 0;
-         start = cvet_superclass_of(start), a->steps += WORK_PER_PROBE * count) {
-        if (start->short_cut)
-            return true;
-        cvet_member_filter filter = start->outline->protected_members;
+    if (start && start->short_cut)
+        return count > 0;
+    for (const cvet_loaded_class *holder = start; holder; holder = cvet_superclass_of(holder)) {
+        cvet_member_filter filter = holder->outline->protected_members;
         for (size_t i = 0; filter.size > 0 && i < count; i++)
-            if (cvet_filter_may_hold(filter, hashes[i])) {
-                if (!cvet_share_package(start, a->current))
+            if (cvet_filter_may_hold(filter, uses[i].hash) && may_name(uses[i], start, holder)) {
+                if (!cvet_share_package(holder, a->current))
                     return true;
                 break;
             }
+        a->steps += WORK_PER_PROBE * count;
     }
     return false;
 }
@@ -100,7 +109,7 @@ static cvet_status is_protected(void *context, const cvet_class_info *start, cve
     cvet_resolution found = {0};
     cvet_status status = CVET_OK;
     /* A missing superinterface might have a field that hides the protected one. */
-    if (may_protect(a, first, &sought.hash, 1)
+    if (may_protect(a, first, &(cvet_member_use){sought.hash, cvet_mark_of(start->name)}, 1)
         && !(kind == CVET_MEMBER_FIELD && lacks_interface(a, first, sought.hash))) {
         a->steps +=
             (uint64_t)WORK_PER_LOOKUP * (first->short_cut ? CVET_SHALLOW_DEPTH : first->depth);
@@ -123,13 +132,13 @@ static const cvet_class_info *skip_to_name(void *context, const cvet_class_info 
 }
 
 /* Object's protected methods bind a class even where the way up to Object is missing. */
-static bool may_use_protected_of_object(const uint32_t *hashes, size_t count)
+static bool may_use_protected_of_object(const cvet_member_use *uses, size_t count)
 {
     uint32_t clone =
         cvet_member_named(CVET_LITERAL("clone"), CVET_LITERAL("()Ljava/lang/Object;")).hash;
     uint32_t finalize = cvet_member_named(CVET_LITERAL("finalize"), CVET_LITERAL("()V")).hash;
     for (size_t i = 0; i < count; i++)
-        if (hashes[i] == clone || hashes[i] == finalize)
+        if (uses[i].hash == clone || uses[i].hash == finalize)
             return true;
     return false;
 }
@@ -139,10 +148,9 @@ cvet_status cvet_settle_outline(cvet_worker *worker, cvet_loaded_class *loaded,
 {
     const cvet_outline *outline = loaded->outline;
     asker a = {{worker, false}, loaded, missing, 0};
-    const uint32_t *used = outline->hashes + outline->overriding_count;
-    if (may_protect(&a, cvet_superclass_of(loaded), used, outline->used_member_count)
+    if (may_protect(&a, cvet_superclass_of(loaded), outline->uses, outline->use_count)
         || (loaded->info.lacks_ancestor
-            && may_use_protected_of_object(used, outline->used_member_count)))
+            && may_use_protected_of_object(outline->uses, outline->use_count)))
         return CVET_INVALID;
     cvet_hierarchy hierarchy = {&a, &loaded->info, load_by_symbol_text, is_protected};
     cvet_inquiry inquiry = {.hierarchy = &hierarchy, .skip = skip_to_name};

@@ -15,6 +15,7 @@ typedef struct {
     cvet_outline outline;
     CVET_VECTOR(cvet_symbol *) related;
     CVET_VECTOR(cvet_class_assumption) assumptions;
+    CVET_VECTOR(cvet_member_use) uses;
     hash_list hashes, final_methods, protected_members;
     CVET_VECTOR(cvet_wanted_symbol) wanted;
 } draft;
@@ -115,8 +116,9 @@ static bool add_assumption(draft *d, const cvet_class *view, const cvet_assumpti
 {
     if (assumption->kind == CVET_ASSUME_PROTECTED_ACCESS) {
         const cvet_pool_entry *member = cvet_name_and_type(view, assumption->member);
-        return CVET_APPEND(d->arena, &d->hashes,
-                           cvet_member_hash(view, member->first, member->second));
+        d->uses.items[d->uses.count++] = (cvet_member_use){
+            cvet_member_hash(view, member->first, member->second), cvet_mark_of(assumption->to)};
+        return true;
     }
     cvet_class_assumption *kept = &d->assumptions.items[d->assumptions.count++];
     kept->from = NULL;
@@ -134,12 +136,13 @@ static bool add_code(draft *d, const cvet_class *view, const cvet_limits *limits
     d->outline.holds_if_assumed =
         status == CVET_OK && !result.findings
         && result.assumption_count <= view->bytes.size / sizeof(cvet_class_assumption);
-    if (!CVET_RESERVE(d->arena, &d->assumptions, result.assumption_count))
+    if (!CVET_RESERVE(d->arena, &d->assumptions, result.assumption_count)
+        || !CVET_RESERVE(d->arena, &d->uses, result.assumption_count))
         return false;
     for (size_t i = 0; d->outline.holds_if_assumed && i < result.assumption_count; i++)
         if (!add_assumption(d, view, &result.assumptions[i]))
             return false;
-    d->outline.used_member_count = (uint32_t)d->hashes.count - d->outline.overriding_count;
+    d->outline.use_count = (uint32_t)d->uses.count;
     d->outline.assumption_count = (uint32_t)d->assumptions.count;
     return status != CVET_NO_MEMORY;
 }
@@ -167,17 +170,19 @@ static cvet_outline *keep(draft *d)
     size_t related = d->related.count * sizeof(cvet_symbol *);
     size_t assumptions = d->assumptions.count * sizeof *d->assumptions.items;
     size_t hashes = d->hashes.count * sizeof(uint32_t);
+    size_t uses = d->uses.count * sizeof *d->uses.items;
     size_t filters = sizeof(uint32_t)
                      * (cvet_filter_size_for(d->final_methods.count)
                         + cvet_filter_size_for(d->protected_members.count));
-    uint8_t *next =
-        cvet_heap_allocate(d->heap, sizeof d->outline + related + assumptions + hashes + filters);
+    uint8_t *next = cvet_heap_allocate(d->heap, sizeof d->outline + related + assumptions + hashes
+                                                    + uses + filters);
     if (!next)
         return NULL;
     cvet_outline *outline = place(&next, &d->outline, sizeof *outline);
     outline->related = place(&next, d->related.items, related);
     outline->assumptions = place(&next, d->assumptions.items, assumptions);
     outline->hashes = place(&next, d->hashes.items, hashes);
+    outline->uses = place(&next, d->uses.items, uses);
     outline->final_methods = place_filter(&next, &d->final_methods);
     outline->protected_members = place_filter(&next, &d->protected_members);
     return outline;

@@ -6,10 +6,24 @@
 #include "loader/heap.h"
 #include "loader/member_filter.h"
 #include "loader/worker.h"
+#include "parser/bytes.h"
 
 typedef struct {
     cvet_symbol *from, *to; /* `from` is NULL for CVET_ASSUME_SUPERCLASS */
 } cvet_class_assumption;
+
+/* A member that code uses on another class's object, and that must not turn out to be protected. */
+typedef struct {
+    uint32_t hash;
+    uint32_t owner_mark; /* of the class that the reference names */
+} cvet_member_use;
+
+/* Equal for equal names, and for few others. */
+static inline uint32_t cvet_mark_of(cvet_bytes name)
+{
+    return name.size < 4 ? 0
+                         : cvet_u4(name.data + name.size - 4) + (uint32_t)name.size * 0x01010101;
+}
 
 typedef struct cvet_outline {
     cvet_origin origin;
@@ -23,12 +37,11 @@ typedef struct cvet_outline {
     _Atomic(const struct cvet_member_table *) members;
     struct cvet_summary *summary; /* what the settings' `summarise` kept, or NULL */
 
-    /* Hashes of the methods that can override, then of the members used on other classes, which
-     * must not turn out to be protected. */
-    const uint32_t *hashes;
+    const uint32_t *hashes; /* of the methods that can override */
+    const cvet_member_use *uses;
     const cvet_class_assumption *assumptions;
     cvet_member_filter final_methods, protected_members;
-    uint32_t member_count, used_member_count, assumption_count;
+    uint32_t member_count, use_count, assumption_count;
     uint16_t overriding_count, interface_count, permitted_count;
     uint16_t access_flags, major_version;
     uint8_t status; /* cvet_status, from reading and parsing it */
