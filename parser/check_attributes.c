@@ -103,8 +103,6 @@ static bool check_contents(cvet_checker *c, const cvet_attribute *attribute,
 {
     cvet_bytes body = attribute->body;
     switch (attribute->kind) {
-    case CVET_ATTRIBUTE_Code:
-        return cvet_check_code(c, attribute, member);
     case CVET_ATTRIBUTE_ConstantValue:
         return check_constant_value(c, attribute, member);
     case CVET_ATTRIBUTE_Signature:
@@ -130,6 +128,9 @@ static bool check_contents(cvet_checker *c, const cvet_attribute *attribute,
 static bool check_attribute(cvet_checker *c, const cvet_attribute *attribute,
                             const cvet_member *member, uint32_t *seen)
 {
+    if (CVET_LIKELY(attribute->kind == CVET_ATTRIBUTE_Code))
+        return cvet_check_first_of_kind(c, attribute, seen)
+               && cvet_check_code(c, attribute, member);
     switch (attribute->kind) {
     case CVET_ATTRIBUTE_Unknown:
         return cvet_check_index(c, cvet_attribute_start(attribute), CVET_TAG_Utf8,

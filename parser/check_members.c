@@ -2,6 +2,10 @@
 #include "parser/checker.h"
 #include "parser/index_set.h"
 
+enum {
+    SEATS_PER_MEMBER = 16
+};
+
 typedef struct {
     const cvet_class *view;
     const cvet_member *members, *sought;
@@ -11,6 +15,8 @@ static bool is_same_member(const void *key, uint32_t item)
 {
     const member_key *k = key;
     const cvet_member *other = &k->members[item];
+    if (other == k->sought)
+        return true;
     return cvet_equal(cvet_text(k->view, other->name_index),
                       cvet_text(k->view, k->sought->name_index))
            && cvet_equal(cvet_text(k->view, other->descriptor_index),
@@ -30,23 +36,52 @@ CVET_COLD static bool reject_duplicate(cvet_checker *c, const cvet_member *membe
                           cvet_spell(c->arena, name), first);
 }
 
+/* The size and last bytes of a Utf8. Eight bytes can be read, since the header comes before it. */
+CVET_INLINE uint64_t sample_of(const cvet_checker *c, size_t utf8)
+{
+    cvet_bytes text = cvet_checked_text(c, utf8);
+    if (CVET_UNLIKELY(text.size > CVET_LONGEST_REHASHED_TEXT))
+        return cvet_remember_hash(c->view, (uint32_t)utf8);
+    const uint8_t *last = text.data + text.size - 8;
+    uint64_t bytes = (uint64_t)cvet_u4(last) << 32 | cvet_u4(last + 4);
+    return (bytes << (text.size < 8 ? 64 - 8 * text.size : 0)) + text.size;
+}
+
+static uint32_t add_member(cvet_checker *c, cvet_index_set *seen, cvet_members members, uint32_t i)
+{
+    const cvet_member *member = &members.items[i];
+    uint32_t hash = cvet_combine_hashes(cvet_remember_hash(c->view, member->name_index),
+                                        cvet_remember_hash(c->view, member->descriptor_index));
+    return cvet_index_set_add(seen, hash, is_same_member,
+                              &(member_key){c->view, members.items, member}, i);
+}
+
+/* Each member goes to a seat that a sample of its text picks. Only those that share one are hashed.
+ */
 static bool check_distinct(cvet_checker *c, cvet_members members)
 {
     if (members.count < 2)
         return true;
+    size_t seat_count = cvet_table_size_for(SEATS_PER_MEMBER / 2 * members.count);
+    uint16_t *seats = CVET_NEW_ZEROED(c->scratch, uint16_t, seat_count);
     cvet_index_set seen = {0};
-    if (!cvet_index_set_reserve(c->scratch, &seen, members.count))
-        return false;
-    for (uint32_t i = 0; i < members.count; i++) {
+    for (uint32_t i = 0; seats && i < members.count; i++) {
         const cvet_member *member = &members.items[i];
-        uint32_t hash = cvet_combine_hashes(cvet_remember_hash(c->view, member->name_index),
-                                            cvet_remember_hash(c->view, member->descriptor_index));
-        member_key key = {c->view, members.items, member};
-        uint32_t first = cvet_index_set_add(&seen, hash, is_same_member, &key, i);
+        uint16_t *seat = &seats[cvet_hash_number(sample_of(c, member->name_index) * 31
+                                                 + sample_of(c, member->descriptor_index))
+                                & (seat_count - 1)];
+        uint32_t earlier = *seat;
+        *seat = (uint16_t)(i + 1);
+        if (CVET_LIKELY(earlier == 0))
+            continue;
+        if (!cvet_index_set_reserve(c->scratch, &seen, 2))
+            return false;
+        add_member(c, &seen, members, earlier - 1);
+        uint32_t first = add_member(c, &seen, members, i);
         if (first != i)
             return reject_duplicate(c, member, first);
     }
-    return true;
+    return seats;
 }
 
 bool cvet_check_fields(cvet_checker *c)

@@ -24,14 +24,23 @@ bool cvet_map_pool(cvet_checker *c)
     return true;
 }
 
-static bool check_encoding(cvet_checker *c, uint32_t index)
+/* The usual bytes are all sound, so this stops once it has seen the others. */
+static bool check_encodings(cvet_checker *c)
 {
-    cvet_bytes text = cvet_text(c->view, index);
-    size_t bad = cvet_find_bad_utf8(text, c->view->major_version <= 47);
-    return bad == text.size
-           || CVET_MALFORMED(c, text.data + bad, BAD_UTF8,
-                             "constant #%u is not modified UTF-8: byte %zu of its text is %02X",
-                             index, bad, text.data[bad]);
+    const struct cvet_pool *pool = c->view->pool;
+    size_t unseen = pool->text_map.unusual_count - pool->unusual_outside_text;
+    for (const uint16_t *index = pool->with_tag[CVET_TAG_Utf8]; unseen > 0 && *index; index++) {
+        cvet_bytes text = cvet_checked_text(c, *index);
+        size_t unusual = cvet_count_unusual(text);
+        size_t bad = unusual ? cvet_find_bad_utf8(text, c->view->major_version <= 47) : text.size;
+        if (bad < text.size)
+            return CVET_MALFORMED(
+                c, text.data + bad, BAD_UTF8,
+                "constant #%u is not modified UTF-8: byte %zu of its text is %02X", *index, bad,
+                text.data[bad]);
+        unseen -= unusual;
+    }
+    return true;
 }
 
 static bool check_tag_version(cvet_checker *c, cvet_tag tag)
@@ -151,11 +160,8 @@ CVET_INLINE bool check_constant(cvet_checker *c, uint32_t index, cvet_tag tag)
         return check_method_handle(c, body);
     case CVET_TAG_MethodType:
         return cvet_check_text(c, body, CVET_AS_METHOD_DESCRIPTOR);
-    case CVET_TAG_Dynamic:
-    case CVET_TAG_InvokeDynamic:
-        return check_dynamic(c, index, body);
     default:
-        return check_encoding(c, index);
+        return check_dynamic(c, index, body);
     }
 }
 
@@ -173,7 +179,7 @@ bool cvet_check_pool(cvet_checker *c)
     for (cvet_tag tag = CVET_TAG_MethodHandle; tag <= CVET_TAG_Package; tag++)
         if (!check_tag_version(c, tag))
             return false;
-    if (c->view->pool->has_unusual_text && !check_all(c, CVET_TAG_Utf8))
+    if (!check_encodings(c))
         return false;
     /* HotSpot leaves a module's pool unchecked, to fail on ACC_MODULE instead. */
     return cvet_has_module_constant(c->view)

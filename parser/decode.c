@@ -7,13 +7,14 @@
 typedef struct {
     cvet_arena *arena;
     cvet_class *view;
+    cvet_pool_entry *entries;
 } decoder;
 
 static const struct {
     const char *name;
-    uint8_t size, first_version, places;
-} attribute_kinds[CVET_ATTRIBUTE_COUNT] = {{"unknown", 0, 0, 0},
-#define X(name, first_version, places) {#name, sizeof #name - 1, first_version, places},
+    uint8_t first_version;
+} attribute_kinds[CVET_ATTRIBUTE_COUNT] = {{"unknown", 0},
+#define X(name, first_version, places) {#name, first_version},
                                            CVET_ATTRIBUTES(X)
 #undef X
 };
@@ -23,32 +24,42 @@ const char *cvet_attribute_name(cvet_attribute_kind kind)
     return attribute_kinds[kind].name;
 }
 
-CVET_NOT_INLINE static cvet_attribute_kind kind_named(cvet_bytes name, unsigned version)
+/* Comparing with constants of known size takes no call and no loop. */
+static cvet_attribute_kind kind_spelled(cvet_bytes text)
 {
-    for (cvet_attribute_kind kind = 1; kind < CVET_ATTRIBUTE_COUNT; kind++) {
-        if (name.size != attribute_kinds[kind].size
-            || name.data[0] != (uint8_t)attribute_kinds[kind].name[0]
-            || memcmp(name.data, attribute_kinds[kind].name, name.size) != 0)
-            continue;
-        /* HotSpot reads these in classes older than the JVMS says. */
-        if (kind == CVET_ATTRIBUTE_SourceDebugExtension || kind == CVET_ATTRIBUTE_MethodParameters)
-            return kind;
-        if (kind == CVET_ATTRIBUTE_RuntimeVisibleTypeAnnotations
-            || kind == CVET_ATTRIBUTE_RuntimeInvisibleTypeAnnotations)
-            return version >= 49 ? kind : CVET_ATTRIBUTE_Unknown;
-        return version >= attribute_kinds[kind].first_version ? kind : CVET_ATTRIBUTE_Unknown;
-    }
+#define X(name, ...)                                                                               \
+    if (cvet_equal(text, CVET_LITERAL(#name)))                                                     \
+        return CVET_ATTRIBUTE_##name;
+    CVET_ATTRIBUTES(X)
+#undef X
     return CVET_ATTRIBUTE_Unknown;
 }
 
-CVET_INLINE cvet_attribute_kind kind_of(cvet_class *view, uint16_t name_index, unsigned place)
+CVET_NOT_INLINE static cvet_attribute_kind kind_named(const cvet_class *view, uint32_t name_index)
 {
-    cvet_pool_entry *name = &view->pool->entries[name_index < view->pool_count ? name_index : 0];
+    cvet_attribute_kind kind = kind_spelled(cvet_utf8_at(view, name_index));
+    unsigned first_version = attribute_kinds[kind].first_version;
+    /* HotSpot reads these in classes older than the JVMS says. */
+    if (kind == CVET_ATTRIBUTE_SourceDebugExtension || kind == CVET_ATTRIBUTE_MethodParameters)
+        first_version = 0;
+    if (kind == CVET_ATTRIBUTE_RuntimeVisibleTypeAnnotations
+        || kind == CVET_ATTRIBUTE_RuntimeInvisibleTypeAnnotations)
+        first_version = 49;
+    return view->major_version >= first_version ? kind : CVET_ATTRIBUTE_Unknown;
+}
+
+CVET_INLINE cvet_attribute_kind kind_of(const decoder *d, size_t name_index, unsigned place)
+{
+#define X(name, first_version, places) | (uint32_t)(((places)&place) != 0) << CVET_ATTRIBUTE_##name
+    uint32_t in_place = 0 CVET_ATTRIBUTES(X);
+#undef X
+    if (CVET_UNLIKELY(name_index >= d->view->pool_count))
+        return CVET_ATTRIBUTE_Unknown;
+    cvet_pool_entry *name = &d->entries[name_index];
     if (CVET_UNLIKELY(name->attribute_kind == 0))
-        name->attribute_kind =
-            (uint8_t)(kind_named(cvet_utf8_at(view, name_index), view->major_version) + 1);
-    cvet_attribute_kind kind = (cvet_attribute_kind)(name->attribute_kind - 1);
-    return attribute_kinds[kind].places & place ? kind : CVET_ATTRIBUTE_Unknown;
+        name->attribute_kind = (uint8_t)(kind_named(d->view, (uint32_t)name_index) + 1);
+    unsigned kind = name->attribute_kind - 1U;
+    return (cvet_attribute_kind)(kind & -(in_place >> kind & 1));
 }
 
 /* A count that the remaining bytes cannot hold must not size an allocation. */
@@ -75,7 +86,7 @@ CVET_INLINE bool decode_attributes(const decoder *d, cvet_reader *reader, unsign
             || !cvet_read_bytes(&ahead, cvet_u4(header.data + 2), &body))
             break;
         uint16_t name_index = cvet_u2(header.data);
-        items[done] = (cvet_attribute){body, name_index, kind_of(d->view, name_index, place)};
+        items[done] = (cvet_attribute){body, name_index, kind_of(d, name_index, place)};
         *reader = ahead;
     }
     *attributes = (cvet_attributes){items, done};
@@ -215,7 +226,7 @@ CVET_NOT_INLINE static size_t decode_constants(cvet_class *view, cvet_reader *ou
     return index;
 }
 
-static bool decode_pool(const decoder *d, cvet_reader *reader)
+static bool decode_pool(decoder *d, cvet_reader *reader)
 {
     cvet_class *view = d->view;
     uint16_t count;
@@ -226,7 +237,8 @@ static bool decode_pool(const decoder *d, cvet_reader *reader)
     uint16_t *lists = CVET_NEW(d->arena, uint16_t, room * CVET_COUNT_OF(view->pool->with_tag));
     if (!lists || !(view->pool->entries = CVET_NEW(d->arena, cvet_pool_entry, room)))
         return false;
-    view->pool->entries[0] = (cvet_pool_entry){0};
+    d->entries = view->pool->entries;
+    d->entries[0] = (cvet_pool_entry){0};
     for (size_t tag = 0; tag < CVET_COUNT_OF(view->pool->with_tag); tag++)
         view->pool->with_tag[tag] = lists + tag * room;
     view->pool_count = (uint16_t)decode_constants(view, &rest, count);
@@ -272,7 +284,7 @@ static bool decode_interfaces(const decoder *d, cvet_reader *reader)
     return true;
 }
 
-static bool decode_part(const decoder *d, cvet_reader *reader, cvet_class_part part)
+static bool decode_part(decoder *d, cvet_reader *reader, cvet_class_part part)
 {
     switch (part) {
     case CVET_PART_VERSION:
@@ -334,7 +346,7 @@ cvet_class *cvet_decode_class(cvet_bytes bytes, cvet_report *report)
         return view;
     }
 
-    decoder d = {report->arena, view};
+    decoder d = {report->arena, view, NULL};
     cvet_reader reader = cvet_reader_of(view->bytes);
     while (view->decoded < CVET_PART_ATTRIBUTES && decode_part(&d, &reader, view->decoded + 1))
         view->decoded++;

@@ -9,7 +9,8 @@
 #include "parser/text_map.h"
 
 enum {
-    CVET_FIRST_CONSTANT_AT = 10
+    CVET_FIRST_CONSTANT_AT = 10,
+    CVET_LONGEST_REHASHED_TEXT = 1024,
 };
 
 /* The roles in which a Utf8 has passed its check, so that each is checked once. */
@@ -24,7 +25,7 @@ typedef enum {
 
 typedef struct {
     uint32_t offset; /* of what follows the tag; for a Utf8, of the text */
-    uint32_t hash;   /* of a Utf8, at least where a member's declaration uses it; else 0 */
+    uint32_t hash;   /* of a Utf8, at least a long one that members share; else 0 */
     uint16_t second; /* a method descriptor's parameter slots; otherwise the u2 after `first` */
     uint16_t first;  /* a Utf8's size; otherwise the first u2 after the tag */
     uint8_t tag;
@@ -98,7 +99,7 @@ static inline uint32_t cvet_text_hash(const cvet_class *view, uint32_t utf8)
     return hash ? hash : cvet_hash(cvet_text(view, utf8));
 }
 
-/* For text that many constants may share. Only while the class is being parsed. */
+/* For text that many constants may share. Only while no other thread has the view. */
 CVET_INLINE uint32_t cvet_remember_hash(const cvet_class *view, uint32_t utf8)
 {
     return view->pool->entries[utf8].hash = cvet_text_hash(view, utf8);

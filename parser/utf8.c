@@ -46,6 +46,14 @@ static bool is_plain_word(const uint8_t *at)
     return ((word | (word - 0x0101010101010101U)) & 0x8080808080808080U) == 0;
 }
 
+size_t cvet_count_unusual(cvet_bytes text)
+{
+    uint32_t count = 0;
+    for (size_t i = 0; i < text.size; i++)
+        count += (int8_t)text.data[i] <= 0;
+    return count;
+}
+
 size_t cvet_find_bad_utf8(cvet_bytes text, bool allow_overlong)
 {
     size_t at = 0;

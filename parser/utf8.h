@@ -18,4 +18,7 @@ size_t cvet_find_bad_utf8(cvet_bytes text, bool allow_overlong);
 /* Writes standard UTF-8 and returns its size, at most 4. */
 size_t cvet_encode_utf8(uint32_t character, uint8_t *out);
 
+/* The bytes that are zero or not ASCII, in text of less than 4 GiB. */
+size_t cvet_count_unusual(cvet_bytes text);
+
 #endif

@@ -73,38 +73,47 @@ static cvet_answer ask_anew(cvet_verifier *v, question q)
     return conclude(v, &inquiry, status);
 }
 
-typedef struct {
-    const uint64_t *questions;
-    uint64_t packed;
-} question_key;
-
-static bool is_same_question(const void *key, uint32_t item)
+/* Its slot, or the free one where it belongs. */
+CVET_INLINE uint64_t *slot_of(const cvet_questions *questions, uint64_t packed)
 {
-    const question_key *k = key;
-    return k->questions[item] == k->packed;
+    for (size_t at = cvet_hash_number(packed);; at++) {
+        uint64_t *slot = &questions->slots[at & (questions->capacity - 1)];
+        if (CVET_LIKELY(*slot == 0 || *slot == packed))
+            return slot;
+    }
+}
+
+static bool make_room(cvet_verifier *v)
+{
+    cvet_questions old = v->questions;
+    size_t capacity = old.capacity ? 2 * old.capacity : cvet_table_size_for(v->pool_count / 4);
+    uint64_t *slots = CVET_NEW_ZEROED(v->arena, uint64_t, capacity);
+    if (!slots)
+        return false;
+    v->questions = (cvet_questions){slots, old.count, capacity};
+    for (size_t i = 0; i < old.capacity; i++)
+        if (old.slots[i])
+            *slot_of(&v->questions, old.slots[i]) = old.slots[i];
+    return true;
 }
 
 /* Each question is put once for each class and verifier. */
-static cvet_answer ask(cvet_verifier *v, question q)
+CVET_INLINE cvet_answer ask(cvet_verifier *v, question q)
 {
-    if (!cvet_index_set_reserve(v->arena, &v->question_set, 1))
+    if (CVET_UNLIKELY(v->questions.count >= v->questions.capacity / 2) && !make_room(v))
         return CVET_FAILED;
     uint64_t packed = (uint64_t)cvet_payload_of(q.from) << 40
                       | (uint64_t)cvet_payload_of(q.to) << 20 | (uint32_t)q.member << 4
                       | q.kind << 1 | v->infers;
-    uint32_t hash = cvet_hash_number(packed);
-    cvet_index_slot *slot = cvet_index_set_probe(&v->question_set, hash, is_same_question,
-                                                 &(question_key){v->questions.items, packed});
-    if (slot->item)
+    uint64_t *slot = slot_of(&v->questions, packed);
+    if (*slot)
         return cvet_spend(v, CVET_WORK_PER_QUESTION) ? CVET_YES : CVET_FAILED;
     cvet_answer answer = ask_anew(v, q);
-    if (answer != CVET_YES)
-        return answer;
-    if (!CVET_APPEND(v->arena, &v->questions, packed))
-        return CVET_FAILED;
-    *slot = (cvet_index_slot){hash, (uint32_t)v->questions.count};
-    v->question_set.count++;
-    return CVET_YES;
+    if (answer == CVET_YES) {
+        *slot = packed;
+        v->questions.count++;
+    }
+    return answer;
 }
 
 /* HotSpot's type checker loads the class before it says no, and that can fail in its own way. */

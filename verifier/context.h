@@ -90,6 +90,12 @@ typedef struct {
     bool has_claims;
 } cvet_method;
 
+/* Those answered yes or assumed, each packed into a number that is not 0. */
+typedef struct {
+    uint64_t *slots;
+    size_t count, capacity;
+} cvet_questions;
+
 enum {
     CVET_NO_HANDLER = UINT16_MAX
 };
@@ -121,8 +127,7 @@ typedef struct {
     cvet_index_set field_set;
     cvet_type this_type, super_type; /* the second is top for Object itself */
 
-    CVET_VECTOR(uint64_t) questions; /* those answered yes or assumed, packed */
-    cvet_index_set question_set;
+    cvet_questions questions;
     CVET_VECTOR(cvet_assumption) assumptions;
 
     cvet_method method;

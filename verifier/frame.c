@@ -55,7 +55,8 @@ bool cvet_take_frame(cvet_verifier *v, const cvet_fixed_frame *fixed)
     size_t kept = 0;
     if (count > CVET_NARROW_FRAME && cvet_derives_from(frame, fixed))
         kept = frame->base_count < count ? frame->base_count : count;
-    size_t work = keep_base(frame, kept) + count - kept;
+    bool is_narrow = (count | frame->local_count) < CVET_NARROW_FRAME;
+    size_t work = (CVET_LIKELY(is_narrow) ? 1 : keep_base(frame, kept)) + count - kept;
     if (CVET_LIKELY(count <= CVET_NARROW_FRAME))
         for (size_t at = 0; at < CVET_NARROW_FRAME; at += CVET_SLOTS_AT_ONCE)
             *(cvet_slots *)(frame->locals + at) = cvet_slots_at(fixed->locals, at, count);

@@ -120,6 +120,14 @@ static cvet_status run(cvet_verifier *v, cvet_verify_result *result)
     return cvet_worse(status, v->lacks_class ? CVET_INCOMPLETE : CVET_OK);
 }
 
+static bool has_code(const cvet_class *view)
+{
+    for (size_t i = 0; i < view->methods.count; i++)
+        if (view->methods.items[i].code)
+            return true;
+    return false;
+}
+
 /* The order of the checks matters only where one fails, or where the caller can watch them. */
 static bool may_presume(const cvet_class *view, const cvet_verify_options *options)
 {
@@ -150,6 +158,8 @@ cvet_status cvet_verify_skipping(cvet_arena *arena, const cvet_class *view,
     *result = (cvet_verify_result){0};
     if (!view || !view->pool->is_verifiable)
         return CVET_BAD_ARGUMENT;
+    if (!has_code(view))
+        return CVET_OK;
     if (!options)
         options = &defaults;
     if (may_presume(view, options) && is_faultless(arena, view, &options->limits, result))
