@@ -10,6 +10,13 @@ add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
 add_compile_options(-fno-semantic-interposition) # so that exported functions can be inlined
 
+# gcc clears small structures with `rep stos`, which takes longer to start than memset takes in all.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-mstringop-strategy=libcall CLASSVET_CAN_AVOID_REP)
+if(CLASSVET_CAN_AVOID_REP)
+  add_compile_options(-mstringop-strategy=libcall)
+endif()
+
 if(CLASSVET_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -173,19 +173,26 @@ void cvet_drop_chunks(cvet_arena *arena, const cvet_arena_chunk *last_kept)
     }
 }
 
+/* The first chunk stays in place, so that a small job and its rewinds never leave the quick path.
+ */
 void cvet_arena_reset(cvet_arena *arena)
 {
     for (; arena; arena = arena->scratch) {
-        cvet_rewind(arena, (cvet_arena_mark){0});
+        cvet_arena_chunk *first = arena->chunks;
+        while (first && first->previous)
+            first = first->previous;
+        bool stays = shares_chunks && first && first->size <= LARGEST_SHARED_CHUNK;
+        cvet_rewind(arena, stays ? (cvet_arena_mark){first, first->data, first->size}
+                                 : (cvet_arena_mark){0});
         arena->exhausted = false;
     }
 }
 
 void cvet_arena_destroy(cvet_arena *arena)
 {
-    cvet_arena_reset(arena);
     while (arena) {
         cvet_arena *scratch = arena->scratch;
+        cvet_drop_chunks(arena, NULL);
         release_spare_chunks(arena);
         release(arena, arena);
         arena = scratch;

@@ -95,8 +95,9 @@ CVET_INLINE bool check_special_reference(cvet_checker *c, const uint8_t *body)
     const cvet_pool_entry *name_and_type = &c->entries[cvet_u2(body + 2)];
     const cvet_pool_entry *name = &c->entries[name_and_type->first];
     bool is_void = cvet_returns_void(cvet_checked_text(c, name_and_type->second));
-    bool is_legal = (name->lead != '<') | ((name->first == sizeof "<init>" - 1) & is_void);
-    return CVET_LIKELY(is_legal) || (reject_special_reference(c, body), false);
+    unsigned faults = (name->first ^ (sizeof "<init>" - 1)) | !is_void;
+    return CVET_LIKELY(faults * (name->lead == '<') == 0)
+           || (reject_special_reference(c, body), false);
 }
 
 static bool handle_takes(unsigned kind, cvet_tag tag, unsigned version)

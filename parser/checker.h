@@ -90,7 +90,7 @@ CVET_INLINE bool cvet_is_plain_name(const cvet_checker *c, const cvet_pool_entry
 CVET_INLINE bool cvet_fits(const cvet_checker *c, cvet_pool_entry *utf8, cvet_text_role role)
 {
     if (role == CVET_AS_FIELD_NAME || role == CVET_AS_METHOD_NAME)
-        return CVET_LIKELY(cvet_is_plain_name(c, utf8)) || utf8->roles & role
+        return CVET_LIKELY(cvet_is_plain_name(c, utf8) + (utf8->roles & role) > 0)
                || cvet_fits_as_name(c, utf8, role);
     return utf8->roles & role
            || (role == CVET_AS_CLASS_NAME         ? cvet_fits_as_class_name(c, utf8)

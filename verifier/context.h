@@ -37,8 +37,8 @@ typedef struct {
 
 /* A frame that never changes, and so can share its arrays with others. */
 typedef struct {
-    const cvet_type *locals, *stack;
-    uint32_t local_count, depth; /* the locals from local_count on are top */
+    const cvet_type *locals, *stack; /* both from cvet_hold, even an empty stack */
+    uint32_t local_count, depth;     /* the locals from local_count on are top */
     bool this_is_uninitialized;
     bool may_hold_uninitialized; /* in a local */
 } cvet_fixed_frame;
@@ -70,7 +70,7 @@ enum {
     CVET_AT_JOIN = 2, /* has a stack map frame or, under inference, is jumped to */
     CVET_AT_RANGE_START = 4,
     CVET_AT_CLAIM = 8, /* a table says that an instruction starts here, and none has been seen to */
-    CVET_PAST_END = 16,
+    CVET_AT_WATCHED = 16, /* the type checker has more to do here than the instruction */
 
     CVET_SPARE_MARKS = 64, /* after the code's own, so that they can be handled in blocks */
 };

@@ -59,6 +59,12 @@ static cvet_finding *add_fault_at_pc(cvet_verifier *v, cvet_rule rule, const cha
     return finding;
 }
 
+/* A presuming verifier keeps no record of it, since its findings are not shown. */
+static uint32_t depth_before(const cvet_verifier *v)
+{
+    return v->presumes ? (uint32_t)v->frame.depth : v->method.depth_at[v->pc];
+}
+
 /* Popping leaves the values in place, so the frame before the instruction can still be shown. */
 static cvet_explanation *add_fault_in_frame(cvet_verifier *v, cvet_rule rule, const char *message,
                                             cvet_slot culprit)
@@ -66,7 +72,7 @@ static cvet_explanation *add_fault_in_frame(cvet_verifier *v, cvet_rule rule, co
     cvet_explanation *explanation;
     add_fault_at_pc(v, rule, message, culprit, &explanation);
     cvet_fixed_frame frame = cvet_current_frame(v);
-    frame.depth = v->method.depth_at[v->pc];
+    frame.depth = depth_before(v);
     if (explanation)
         explanation->frame = explain_frame(v, &frame, culprit);
     return explanation;
@@ -141,7 +147,7 @@ static const char *role_of(const cvet_verifier *v, const cvet_instruction *instr
         return "";
     uint32_t descriptor = cvet_name_and_type(v->view, (uint32_t)instruction->operand)->second;
     const cvet_signature *signature = v->memos[descriptor].signature;
-    size_t from_top = v->method.depth_at[v->pc] - slot;
+    size_t from_top = depth_before(v) - slot;
     if (from_top > signature->slot_count)
         return "";
     unsigned argument = 0;
@@ -206,7 +212,7 @@ bool cvet_reject_local(cvet_verifier *v, size_t slot, cvet_type expected, const 
 bool cvet_reject_underflow(cvet_verifier *v, size_t needed)
 {
     const char *subject = cvet_describe_instruction(v);
-    size_t held = v->method.depth_at[v->pc];
+    size_t held = depth_before(v);
     if (held == 0)
         return cvet_reject(v, CVET_RULE_STACK_UNDERFLOW, "%s needs a value, but the stack is empty",
                            subject);

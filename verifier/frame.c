@@ -16,7 +16,7 @@ bool cvet_allocate_frame(cvet_verifier *v)
         max_code = code->bytes.size > max_code ? code->bytes.size : max_code;
     }
     v->frame.locals = CVET_NEW_ZEROED(v->arena, cvet_type, max_locals + CVET_NARROW_FRAME);
-    v->frame.stack = CVET_NEW(v->arena, cvet_type, max_stack + 1);
+    v->frame.stack = CVET_NEW(v->arena, cvet_type, max_stack + CVET_SLOTS_AT_ONCE);
     v->method.marks = CVET_NEW(v->arena, uint8_t, max_code + CVET_SPARE_MARKS);
     v->method.depth_at = CVET_NEW(v->arena, uint16_t, max_code);
     return v->frame.locals && v->frame.stack && v->method.marks && v->method.depth_at;
@@ -62,8 +62,9 @@ bool cvet_take_frame(cvet_verifier *v, const cvet_fixed_frame *fixed)
             *(cvet_slots *)(frame->locals + at) = cvet_slots_at(fixed->locals, at, count);
     else
         copy_types(frame->locals + kept, fixed->locals + kept, count - kept);
-    for (size_t slot = 0; slot < fixed->depth; slot++)
-        frame->stack[slot] = fixed->stack[slot];
+    *(cvet_slots *)frame->stack = *(const cvet_slots *)fixed->stack;
+    if (CVET_UNLIKELY(fixed->depth > CVET_SLOTS_AT_ONCE))
+        copy_types(frame->stack, fixed->stack, fixed->depth);
     frame->version += work > 0 || frame->this_is_uninitialized != fixed->this_is_uninitialized;
     frame->depth = fixed->depth;
     frame->base = fixed->locals;
@@ -123,8 +124,8 @@ bool cvet_fix_frame(cvet_verifier *v, cvet_fixed_frame *fixed)
     *fixed = cvet_current_frame(v);
     fixed->locals = frame->base;
     fixed->local_count = (uint32_t)frame->base_count;
-    fixed->stack = frame->depth ? hold_copy(v, frame->stack, frame->depth) : NULL;
-    return fixed->stack || !frame->depth;
+    fixed->stack = frame->depth ? hold_copy(v, frame->stack, frame->depth) : frame->base;
+    return fixed->stack;
 }
 
 bool cvet_replace_type(cvet_verifier *v, cvet_type from, cvet_type to)

@@ -233,7 +233,7 @@ static bool read_frames(map_decoder *d, uint32_t count, cvet_stack_map *map)
         uint16_t offset_delta = 0;
         if (!frame)
             return false;
-        *frame = (cvet_fixed_frame){0};
+        *frame = (cvet_fixed_frame){.stack = d->locals};
         if (d->reader.left > 0)
             d->frame_start = d->reader.next;
         if (!read_frame(d, frame, &offset_delta))

@@ -53,7 +53,7 @@ bool cvet_map_instructions(cvet_verifier *v)
     size_t pc = 0;
     size_t length = 0;
     for (; pc < code.size; pc += length) {
-        marks[pc] = CVET_AT_INSTRUCTION;
+        marks[pc] = CVET_AT_INSTRUCTION | CVET_AT_WATCHED;
         length = cvet_opcode_lengths[code.data[pc]];
         if (CVET_UNLIKELY(length == 0) && (length = cvet_measure_irregular(v, (uint32_t)pc)) == 0)
             return false;
@@ -183,16 +183,15 @@ bool cvet_reject_fall_off(cvet_verifier *v)
                             mnemonic_here(v));
 }
 
-bool cvet_check_ldc(cvet_verifier *v, const cvet_instruction *instruction)
+bool cvet_check_ldc(cvet_verifier *v, uint8_t opcode, uint32_t index)
 {
-    uint32_t index = (uint32_t)instruction->operand;
     cvet_tag tag = cvet_tag_of(v, index);
     bool is_wide = tag == CVET_TAG_Long || tag == CVET_TAG_Double;
     if (tag == CVET_TAG_Dynamic) {
         cvet_bytes descriptor = cvet_text(v->view, cvet_member_of(v, index)->second);
         is_wide = cvet_is_wide(cvet_type_of_letter(descriptor.data[0]));
     }
-    if (instruction->opcode == CVET_OP_ldc2_w)
+    if (opcode == CVET_OP_ldc2_w)
         return is_wide || cvet_reject_constant(v, "Long or Double, or a Dynamic of such a type");
     if (v->view->major_version < 49)
         return tag == CVET_TAG_Integer || tag == CVET_TAG_Float || tag == CVET_TAG_String
@@ -227,7 +226,7 @@ bool cvet_check_creation(cvet_verifier *v, const cvet_instruction *instruction)
         return cvet_array_type_letter(instruction->operand)
                || cvet_reject_code(v, CVET_RULE_ARRAY_CREATION,
                                    "newarray's type is from 4 to 11, not %d", instruction->operand);
-    if (!cvet_check_tag(v, instruction, CVET_TAG_Class))
+    if (!cvet_check_tag(v, (uint32_t)instruction->operand, CVET_TAG_Class))
         return false;
     cvet_bytes name = cvet_class_text(v->view, (uint32_t)instruction->operand);
     int32_t dimensions = 0;
@@ -249,35 +248,37 @@ bool cvet_check_creation(cvet_verifier *v, const cvet_instruction *instruction)
                                cvet_spell_class(v->arena, name, CVET_SIMPLE));
 }
 
-static bool check_call_constant(cvet_verifier *v, const cvet_instruction *instruction)
+static bool check_call_constant(cvet_verifier *v, uint8_t opcode, uint32_t index)
 {
-    if (instruction->opcode == CVET_OP_invokedynamic)
-        return cvet_check_tag(v, instruction, CVET_TAG_InvokeDynamic);
-    if (instruction->opcode == CVET_OP_invokeinterface)
-        return cvet_check_tag(v, instruction, CVET_TAG_InterfaceMethodref);
-    return (instruction->opcode != CVET_OP_invokevirtual && v->view->major_version >= 52
-            && cvet_tag_of(v, (uint32_t)instruction->operand) == CVET_TAG_InterfaceMethodref)
-           || cvet_check_tag(v, instruction, CVET_TAG_Methodref);
+    if (opcode == CVET_OP_invokedynamic)
+        return cvet_check_tag(v, index, CVET_TAG_InvokeDynamic);
+    if (opcode == CVET_OP_invokeinterface)
+        return cvet_check_tag(v, index, CVET_TAG_InterfaceMethodref);
+    return (opcode != CVET_OP_invokevirtual && v->view->major_version >= 52
+            && cvet_tag_of(v, index) == CVET_TAG_InterfaceMethodref)
+           || cvet_check_tag(v, index, CVET_TAG_Methodref);
 }
 
-bool cvet_check_unusual_call(cvet_verifier *v, const cvet_instruction *instruction)
+bool cvet_check_unusual_call(cvet_verifier *v, const uint8_t *call)
 {
-    if (!check_call_constant(v, instruction))
+    uint8_t opcode = call[0];
+    uint32_t index = cvet_u2(call + 1);
+    if (!check_call_constant(v, opcode, index))
         return false;
-    const cvet_pool_entry *callee = cvet_member_of(v, (uint32_t)instruction->operand);
+    const cvet_pool_entry *callee = cvet_member_of(v, index);
     int slots = v->entries[callee->second].second + 1;
-    if (instruction->opcode == CVET_OP_invokeinterface && instruction->second_operand != slots)
+    if (opcode == CVET_OP_invokeinterface && call[3] != slots)
         return cvet_reject_code(v, CVET_RULE_INVOKE_OPERANDS,
                                 "invokeinterface counts %d slots, but the receiver and arguments "
                                 "of %s take %d",
-                                instruction->second_operand, cvet_describe_instruction(v), slots);
-    if ((instruction->opcode == CVET_OP_invokeinterface && instruction->bytes[4] != 0)
-        || (instruction->opcode == CVET_OP_invokedynamic && cvet_u2(instruction->bytes + 3) != 0))
+                                call[3], cvet_describe_instruction(v), slots);
+    if ((opcode == CVET_OP_invokeinterface && call[4] != 0)
+        || (opcode == CVET_OP_invokedynamic && cvet_u2(call + 3) != 0))
         return cvet_reject_code(v, CVET_RULE_INVOKE_OPERANDS,
                                 "%s has a reserved byte that is not 0", mnemonic_here(v));
     cvet_bytes name = cvet_text(v->view, callee->first);
     return name.data[0] != '<'
-           || (instruction->opcode == CVET_OP_invokespecial && cvet_is_constructor_name(name)
+           || (opcode == CVET_OP_invokespecial && cvet_is_constructor_name(name)
                && cvet_returns_void(cvet_text(v->view, callee->second)))
            || cvet_reject_code(
                v, CVET_RULE_INVOKE_NAME, "%s cannot call %s", mnemonic_here(v),

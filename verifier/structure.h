@@ -12,8 +12,9 @@ bool cvet_map_instructions(cvet_verifier *v);
 static inline void cvet_presume_instructions(cvet_verifier *v)
 {
     size_t size = v->method.code->bytes.size;
+    int mark = CVET_AT_INSTRUCTION | (v->method.code->handler_count > 0 ? CVET_AT_WATCHED : 0);
     for (size_t pc = 0; pc <= size; pc += CVET_SPARE_MARKS)
-        memset(v->method.marks + pc, CVET_AT_INSTRUCTION, CVET_SPARE_MARKS);
+        memset(v->method.marks + pc, mark, CVET_SPARE_MARKS);
     v->method.has_claims = false;
 }
 
@@ -38,10 +39,10 @@ static inline bool cvet_check_variable_ranges(cvet_verifier *v)
 /* The stage alone. */
 bool cvet_check_structure(cvet_verifier *v);
 
-bool cvet_check_ldc(cvet_verifier *v, const cvet_instruction *instruction);
+bool cvet_check_ldc(cvet_verifier *v, uint8_t opcode, uint32_t index);
 bool cvet_check_switch(cvet_verifier *v, const cvet_instruction *instruction);
 bool cvet_check_creation(cvet_verifier *v, const cvet_instruction *instruction);
-bool cvet_check_unusual_call(cvet_verifier *v, const cvet_instruction *instruction);
+bool cvet_check_unusual_call(cvet_verifier *v, const uint8_t *call);
 CVET_COLD bool cvet_reject_constant(cvet_verifier *v, const char *expected);
 CVET_COLD bool cvet_reject_slot(cvet_verifier *v, uint32_t last_slot);
 CVET_COLD bool cvet_reject_target(cvet_verifier *v, int64_t target);
@@ -51,9 +52,9 @@ CVET_INLINE bool cvet_check_target(cvet_verifier *v, int64_t target)
     return cvet_is_instruction_start(v, target) || CVET_FAIL(cvet_reject_target(v, target));
 }
 
-CVET_INLINE bool cvet_check_tag(cvet_verifier *v, const cvet_instruction *instruction, cvet_tag tag)
+CVET_INLINE bool cvet_check_tag(cvet_verifier *v, uint32_t index, cvet_tag tag)
 {
-    return CVET_LIKELY(cvet_tag_of(v, (uint32_t)instruction->operand) == tag)
+    return CVET_LIKELY(cvet_tag_of(v, index) == tag)
            || CVET_FAIL(cvet_reject_constant(v, cvet_tag_name(tag)));
 }
 
@@ -72,7 +73,7 @@ CVET_INLINE bool cvet_check_call(cvet_verifier *v, const cvet_instruction *instr
                        && (instruction->opcode == CVET_OP_invokespecial
                            || !cvet_names_special_method(v, index))))
         return true;
-    return cvet_check_unusual_call(v, instruction);
+    return cvet_check_unusual_call(v, instruction->bytes);
 }
 
 /* The slots that a load, store, iinc or ret uses. */
@@ -101,13 +102,13 @@ CVET_INLINE bool cvet_check_operands(cvet_verifier *v, const cvet_instruction *i
         return cvet_check_switch(v, instruction);
     switch (info->effect) {
     case CVET_EFFECT_CONSTANT:
-        return cvet_check_ldc(v, instruction);
+        return cvet_check_ldc(v, instruction->opcode, (uint32_t)instruction->operand);
     case CVET_EFFECT_FIELD:
-        return cvet_check_tag(v, instruction, CVET_TAG_Fieldref);
+        return cvet_check_tag(v, (uint32_t)instruction->operand, CVET_TAG_Fieldref);
     case CVET_EFFECT_INVOKE:
         return cvet_check_call(v, instruction);
     case CVET_EFFECT_TYPE_TEST:
-        return cvet_check_tag(v, instruction, CVET_TAG_Class);
+        return cvet_check_tag(v, (uint32_t)instruction->operand, CVET_TAG_Class);
     case CVET_EFFECT_NEW:
     case CVET_EFFECT_NEW_ARRAY:
         return cvet_check_creation(v, instruction);

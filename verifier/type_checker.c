@@ -62,18 +62,27 @@ static bool check_wide_locals(type_checker *t, const arrival *a, size_t *start)
     return true;
 }
 
-/* For a narrow target, apart from where it has top. */
-CVET_INLINE bool has_same_locals(const cvet_type *from, const cvet_type *to, size_t count)
+/* Zero for each slot from `first` on that has the target's type, or of which it wants nothing. */
+CVET_INLINE cvet_slots differences(const cvet_type *from, const cvet_type *to, size_t first,
+                                   size_t count)
 {
-    cvet_slots differences = {0};
-    for (size_t at = 0; at < CVET_NARROW_FRAME; at += CVET_SLOTS_AT_ONCE) {
-        cvet_slots wanted = cvet_slots_at(to, at, count);
-        differences |=
-            (*(const cvet_slots *)(from + at) ^ wanted) & ~(cvet_slots)(wanted == CVET_TOP);
-    }
+    cvet_slots wanted = cvet_slots_at(to, first, count);
+    return (*(const cvet_slots *)(from + first) ^ wanted) & ~(cvet_slots)(wanted == CVET_TOP);
+}
+
+CVET_INLINE bool is_zero(cvet_slots slots)
+{
     uint64_t halves[2];
-    memcpy(halves, &differences, sizeof halves);
+    memcpy(halves, &slots, sizeof halves);
     return (halves[0] | halves[1]) == 0;
+}
+
+CVET_INLINE bool has_same_locals(const cvet_type *from, const cvet_type *to, size_t narrow_count)
+{
+    cvet_slots all = {0};
+    for (size_t at = 0; at < CVET_NARROW_FRAME; at += CVET_SLOTS_AT_ONCE)
+        all |= differences(from, to, at, narrow_count);
+    return is_zero(all);
 }
 
 CVET_INLINE bool check_locals(type_checker *t, const arrival *a)
@@ -100,9 +109,12 @@ static bool check_arrival(type_checker *t, const arrival *a)
         return CVET_FAIL(reject_arrival(v, a, CVET_DIFFERS_IN_DEPTH, 0));
     if (!check_locals(t, a))
         return false;
-    for (size_t slot = 0; slot < a->frame.depth; slot++)
-        if (!check_slot(v, a, CVET_DIFFERS_IN_STACK, slot))
-            return false;
+    size_t depth = a->frame.depth;
+    if (CVET_UNLIKELY(depth > CVET_SLOTS_AT_ONCE
+                      || !is_zero(differences(a->frame.stack, a->target->stack, 0, depth))))
+        for (size_t slot = 0; slot < depth; slot++)
+            if (!check_slot(v, a, CVET_DIFFERS_IN_STACK, slot))
+                return false;
     return !a->frame.this_is_uninitialized || a->target->this_is_uninitialized
            || CVET_FAIL(reject_arrival(v, a, CVET_DIFFERS_IN_THIS, 0));
 }
@@ -137,9 +149,9 @@ static bool check_handler(type_checker *t, cvet_handler handler, bool constructs
         return CVET_FAIL(cvet_reject(v, CVET_RULE_FRAME_MISSING,
                                      "the handler at pc %u covers this, but has no stack map frame",
                                      handler.handler_pc));
-    cvet_type caught = cvet_caught_type(v, handler);
+    cvet_type caught[CVET_SLOTS_AT_ONCE] = {cvet_caught_type(v, handler)};
     arrival a = {cvet_current_frame(v), t->map.frame_at[handler.handler_pc], handler.handler_pc};
-    a.frame.stack = &caught;
+    a.frame.stack = caught;
     a.frame.depth = 1;
     a.frame.this_is_uninitialized |= constructs_this;
     return check_arrival(t, &a);
@@ -246,7 +258,8 @@ CVET_INLINE bool check_regular(type_checker *t, cvet_verifier *v, const uint8_t 
     };
     const cvet_opcode_info *info = &opcodes[opcode];
     cvet_instruction instruction;
-    cvet_decode_regular(code, (uint32_t)pc, (uint8_t)opcode, info->operands, info->length, &instruction);
+    cvet_decode_regular(code, (uint32_t)pc, (uint8_t)opcode, info->operands, info->length,
+                        &instruction);
     if (info->operands == CVET_OPERANDS_LOCAL_3)
         instruction.operand = code[pc] - ((int32_t)opcode - 3);
     return check_instruction(t, v, &instruction, info);
@@ -274,22 +287,18 @@ static bool prepare(type_checker *t, uint32_t pc, bool falls_through)
     return v->method.code->handler_count == 0 || check_handlers(t);
 }
 
-static bool check_instructions(type_checker *t)
+CVET_INLINE bool check_instructions(type_checker *t)
 {
     cvet_verifier *v = t->v;
     cvet_bytes code = v->method.code->bytes;
     uint8_t *marks = v->method.marks;
-    uint16_t *depth_at = v->method.depth_at;
-    bool prepares_each = v->method.code->handler_count > 0 || v->options->show_frame;
-    uint8_t notable = CVET_AT_JOIN | CVET_PAST_END | (prepares_each ? CVET_AT_INSTRUCTION : 0);
-    memset(marks + code.size, CVET_AT_INSTRUCTION | CVET_PAST_END, sizeof(uint64_t));
+    memset(marks + code.size, CVET_AT_INSTRUCTION | CVET_AT_WATCHED, sizeof(uint64_t));
     size_t pc = 0;
     bool falls_through = true;
     for (;;) {
-        if (falls_through && CVET_LIKELY(!(marks[pc] & notable))) {
+        if (falls_through && CVET_LIKELY(!(marks[pc] & (CVET_AT_JOIN | CVET_AT_WATCHED)))) {
             marks[pc] = CVET_AT_INSTRUCTION;
             v->pc = (uint32_t)pc;
-            depth_at[pc] = (uint16_t)v->frame.depth;
         } else if (pc >= code.size) {
             return (pc == code.size && !falls_through) || CVET_FAIL(cvet_reject_fall_off(v));
         } else if (!prepare(t, (uint32_t)pc, falls_through)) {

@@ -109,10 +109,13 @@ static bool flow_to_handler(inference *f, cvet_handler handler, const cvet_state
     for (size_t i = 0; i < count; i++) {
         cvet_state state = states[i];
         state.frame.depth = 1;
-        state.frame.stack = f->state_at[handler.handler_pc]
-                                ? &caught
-                                : cvet_copy(f->v->scratch, &caught, 1, sizeof caught);
-        if (!state.frame.stack || !flow_to(f, &state, handler.handler_pc))
+        cvet_type *stack =
+            f->state_at[handler.handler_pc] ? &caught : cvet_hold(f->v, sizeof caught);
+        if (!stack)
+            return false;
+        *stack = caught;
+        state.frame.stack = stack;
+        if (!flow_to(f, &state, handler.handler_pc))
             return false;
     }
     return true;
