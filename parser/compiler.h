@@ -27,6 +27,8 @@ CVET_INLINE void cvet_prefetch(uintptr_t address)
 #define CVET_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define CVET_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define CVET_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+/* Stops the compiler from putting off the work of finding this value. */
+#define CVET_COMPUTE_NOW(variable) __asm__ volatile("" : "+r"(variable))
 #define CVET_COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #endif

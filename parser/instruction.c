@@ -79,7 +79,8 @@ bool cvet_decode_instruction(cvet_bytes code, uint32_t pc, cvet_instruction *ins
         return cvet_decode_irregular(code, pc, instruction) == CVET_DECODED;
     if (info->length > code.size - pc)
         return false;
-    cvet_decode_regular(code.data, pc, code.data[pc], info->operands, info->length, instruction);
+    cvet_decode_regular(code.data, pc, code.data[pc], info, cvet_bytes_after(code, pc),
+                        instruction);
     return true;
 }
 

@@ -30,47 +30,58 @@ typedef enum {
 /* Decodes a switch or `wide` at pc < code.size, or says why that is no instruction. */
 cvet_decoding cvet_decode_irregular(cvet_bytes code, uint32_t pc, cvet_instruction *instruction);
 
-/* For an opcode of fixed length that is known to fit the code. Inlined with a constant `operands`,
- * this folds to a load. */
-CVET_INLINE void cvet_decode_regular(const uint8_t *code, uint32_t pc, uint8_t opcode,
-                                                 cvet_operands operands, uint32_t length, cvet_instruction *instruction)
+/* The four bytes after the opcode at pc < code.size, the first highest; zeros past the end. */
+CVET_INLINE uint32_t cvet_bytes_after(cvet_bytes code, size_t pc)
 {
-    const uint8_t *at = code + pc;
-    *instruction = (cvet_instruction){.bytes = at, .pc = pc, .length = length, .opcode = opcode};
-    switch (operands) {
+    if (CVET_LIKELY(code.size - pc > 4))
+        return cvet_u4(code.data + pc + 1);
+    uint8_t padded[4] = {0};
+    memcpy(padded, code.data + pc + 1, code.size - pc - 1);
+    return cvet_u4(padded);
+}
+
+/* For an opcode of fixed length, and the four bytes after it. Inlined with a constant `info`, this
+ * folds to a shift. */
+CVET_INLINE void cvet_decode_regular(const uint8_t *code, uint32_t pc, uint8_t opcode,
+                                     const cvet_opcode_info *info, uint32_t after,
+                                     cvet_instruction *instruction)
+{
+    *instruction =
+        (cvet_instruction){.bytes = code + pc, .pc = pc, .length = info->length, .opcode = opcode};
+    switch (info->operands) {
     case CVET_OPERANDS_LOCAL_0:
     case CVET_OPERANDS_LOCAL_1:
     case CVET_OPERANDS_LOCAL_2:
     case CVET_OPERANDS_LOCAL_3:
-        instruction->operand = (int32_t)(operands - CVET_OPERANDS_LOCAL_0);
+        instruction->operand = info->operands - CVET_OPERANDS_LOCAL_0;
         break;
     case CVET_OPERANDS_INCREMENT:
-        instruction->operand = at[1];
-        instruction->second_operand = (at[2] ^ 0x80) - 0x80;
+        instruction->operand = (int32_t)(after >> 24);
+        instruction->second_operand = (int32_t)(after << 8) >> 24;
         break;
     case CVET_OPERANDS_LOCAL:
     case CVET_OPERANDS_ARRAY_TYPE:
     case CVET_OPERANDS_NARROW_CONSTANT:
-        instruction->operand = at[1];
+        instruction->operand = (int32_t)(after >> 24);
         break;
     case CVET_OPERANDS_BYTE:
-        instruction->operand = (at[1] ^ 0x80) - 0x80;
+        instruction->operand = (int32_t)after >> 24;
         break;
     case CVET_OPERANDS_SHORT:
     case CVET_OPERANDS_BRANCH:
-        instruction->operand = (int16_t)cvet_u2(at + 1);
+        instruction->operand = (int32_t)after >> 16;
         break;
     case CVET_OPERANDS_MULTI_ARRAY:
     case CVET_OPERANDS_INTERFACE_CALL:
-        instruction->operand = cvet_u2(at + 1);
-        instruction->second_operand = at[3];
+        instruction->operand = (int32_t)(after >> 16);
+        instruction->second_operand = (uint8_t)(after >> 8);
         break;
     case CVET_OPERANDS_CONSTANT:
     case CVET_OPERANDS_DYNAMIC_CALL:
-        instruction->operand = cvet_u2(at + 1);
+        instruction->operand = (int32_t)(after >> 16);
         break;
     case CVET_OPERANDS_FAR_BRANCH:
-        instruction->operand = (int32_t)cvet_u4(at + 1);
+        instruction->operand = (int32_t)after;
         break;
     default:
         break;

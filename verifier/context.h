@@ -180,23 +180,14 @@ static inline void *cvet_hold(cvet_verifier *v, size_t size)
                : NULL;
 }
 
-/* Gives a nop where there is no instruction. It fills one in place, since copying a structure that
- * was just written stalls the processor. */
-CVET_INLINE void cvet_read_instruction(const cvet_verifier *v, uint32_t pc, cvet_instruction *out)
-{
-    cvet_bytes code = v->method.code->bytes;
-    const cvet_opcode_info *info = &cvet_opcodes[code.data[pc]];
-    if (CVET_LIKELY(info->length > 0 && info->length <= code.size - pc))
-        cvet_decode_regular(code.data, pc, code.data[pc], info->operands, info->length, out);
-    else if (!cvet_decode_instruction(code, pc, out))
-        *out = (cvet_instruction){.bytes = code.data + pc, .pc = pc, .length = 1};
-}
-
+/* The instruction at `pc`; a nop where there is none. */
 static inline cvet_instruction cvet_instruction_at(const cvet_verifier *v, uint32_t pc)
 {
+    cvet_bytes code = v->method.code->bytes;
     cvet_instruction instruction;
-    cvet_read_instruction(v, pc, &instruction);
-    return instruction;
+    return cvet_decode_instruction(code, pc, &instruction)
+               ? instruction
+               : (cvet_instruction){.bytes = code.data + pc, .pc = pc, .length = 1};
 }
 
 static inline bool cvet_is_instruction_start(const cvet_verifier *v, int64_t pc)

@@ -2,11 +2,6 @@
 
 #include "verifier/explain.h"
 
-bool cvet_apply_any(cvet_verifier *v, const cvet_instruction *instruction)
-{
-    return cvet_apply(v, instruction, &cvet_opcodes[instruction->opcode]);
-}
-
 bool cvet_apply_constant(cvet_verifier *v, uint32_t index)
 {
     static const cvet_type types[] = {

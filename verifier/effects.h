@@ -209,7 +209,4 @@ CVET_INLINE bool cvet_apply(cvet_verifier *v, const cvet_instruction *instructio
     }
 }
 
-/* The same, not inlined. */
-bool cvet_apply_any(cvet_verifier *v, const cvet_instruction *instruction);
-
 #endif

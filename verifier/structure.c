@@ -291,7 +291,7 @@ bool cvet_check_structure(cvet_verifier *v)
         return false;
     cvet_instruction instruction;
     for (v->pc = 0; v->pc < v->method.code->bytes.size; v->pc += instruction.length) {
-        cvet_read_instruction(v, v->pc, &instruction);
+        instruction = cvet_instruction_at(v, v->pc);
         const cvet_opcode_info *info = &cvet_opcodes[instruction.opcode];
         if (!cvet_check_operands(v, &instruction, info))
             return false;

@@ -2,6 +2,7 @@
  */
 #include "verifier/effects.h"
 #include "verifier/explain.h"
+#include "verifier/fold.h"
 #include "verifier/handlers.h"
 #include "verifier/stack_map.h"
 #include "verifier/stages.h"
@@ -234,41 +235,24 @@ CVET_INLINE bool check_instruction(type_checker *t, cvet_verifier *v,
            || check_handlers_after_call(t);
 }
 
+CVET_INLINE bool check_regular(type_checker *t, cvet_verifier *v, const uint8_t *code, size_t pc,
+                               cvet_opcode opcode, uint32_t ahead)
+{
+    cvet_instruction instruction;
+    cvet_decode_folded(code, pc, opcode, ahead, &instruction);
+    return check_instruction(t, v, &instruction, cvet_row_of(opcode));
+}
+
 /* A switch, `wide`, or no opcode at all. Gives its length, or 0 after a fault. */
-static uint32_t check_irregular(type_checker *t, bool *falls_through)
+static uint32_t check_irregular(type_checker *t)
 {
     cvet_verifier *v = t->v;
     if (cvet_measure_irregular(v, v->pc) == 0)
         return 0;
     cvet_instruction instruction = cvet_instruction_at(v, v->pc);
-    const cvet_opcode_info *info = &cvet_opcodes[instruction.opcode];
-    *falls_through = info->flow <= CVET_FLOW_BRANCH;
-    return check_instruction(t, v, &instruction, info) ? instruction.length : 0;
-}
-
-/* Each opcode gets a copy of the rules, which the compiler folds with its row of the table. In code
- * that is not mapped, the operands may be the four bytes that follow any code. */
-CVET_INLINE bool check_regular(type_checker *t, cvet_verifier *v, const uint8_t *code, size_t pc,
-                               cvet_opcode opcode)
-{
-    static const cvet_opcode_info opcodes[] = {
-#define CVET_OPCODE(mnemonic, byte, ...) CVET_OPCODE_INFO(NULL, __VA_ARGS__),
-#include "classvet/opcodes.def"
-#undef CVET_OPCODE
-    };
-    const cvet_opcode_info *info = &opcodes[opcode];
-    cvet_instruction instruction;
-    cvet_decode_regular(code, (uint32_t)pc, (uint8_t)opcode, info->operands, info->length,
-                        &instruction);
-    if (info->operands == CVET_OPERANDS_LOCAL_3)
-        instruction.operand = code[pc] - ((int32_t)opcode - 3);
-    return check_instruction(t, v, &instruction, info);
-}
-
-/* Opcodes that differ only in the local that they imply share a copy, and so one prediction. */
-CVET_INLINE bool is_like_next(cvet_operands operands)
-{
-    return operands >= CVET_OPERANDS_LOCAL_0 && operands < CVET_OPERANDS_LOCAL_3;
+    return check_instruction(t, v, &instruction, &cvet_opcodes[instruction.opcode])
+               ? instruction.length
+               : 0;
 }
 
 /* What comes before an instruction that has a frame or handlers, or is shown. */
@@ -287,15 +271,23 @@ static bool prepare(type_checker *t, uint32_t pc, bool falls_through)
     return v->method.code->handler_count == 0 || check_handlers(t);
 }
 
-CVET_INLINE bool check_instructions(type_checker *t)
+/* Most of the time here goes to jumps that the processor mispredicts, and so to how long it takes
+ * to find that out. That is why the likely next rules are fetched before each jump. */
+static bool check_instructions(type_checker *t)
 {
+    static const void *const rules[256] = {
+#define CVET_OPCODE(mnemonic, byte, ...) [byte] = &&rule_for_##mnemonic,
+#include "classvet/opcodes.def"
+#undef CVET_OPCODE
+        [CVET_OP_jsr_w + 1 ... 255] = &&irregular,
+    };
     cvet_verifier *v = t->v;
     cvet_bytes code = v->method.code->bytes;
     uint8_t *marks = v->method.marks;
     memset(marks + code.size, CVET_AT_INSTRUCTION | CVET_AT_WATCHED, sizeof(uint64_t));
-    size_t pc = 0;
+    const void *rule = rules[code.data[0]];
     bool falls_through = true;
-    for (;;) {
+    for (size_t pc = 0;;) {
         if (falls_through && CVET_LIKELY(!(marks[pc] & (CVET_AT_JOIN | CVET_AT_WATCHED)))) {
             marks[pc] = CVET_AT_INSTRUCTION;
             v->pc = (uint32_t)pc;
@@ -304,30 +296,33 @@ CVET_INLINE bool check_instructions(type_checker *t)
         } else if (!prepare(t, (uint32_t)pc, falls_through)) {
             return false;
         }
-        switch (code.data[pc]) {
+        uint32_t ahead = cvet_look_ahead(code.data, pc);
+        const void *after_one = rules[ahead >> 24];
+        const void *after_three = rules[(uint8_t)(ahead >> 8)];
+        CVET_COMPUTE_NOW(after_one);
+        CVET_COMPUTE_NOW(after_three);
+        goto *rule;
 #define CVET_OPCODE(mnemonic, byte, operands, flow, ...)                                           \
-    case byte:                                                                                     \
-        if (CVET_LENGTH_##operands == 0)                                                           \
-            break;                                                                                 \
-        if (!is_like_next(CVET_OPERANDS_##operands)) {                                             \
-            if (!check_regular(t, v, code.data, pc, byte))                                         \
-                return false;                                                                      \
-            pc += CVET_LENGTH_##operands;                                                          \
-            falls_through = CVET_FLOW_##flow <= CVET_FLOW_BRANCH;                                  \
-            continue;                                                                              \
-        }                                                                                          \
-        __attribute__((fallthrough));
+    rule_for_##mnemonic : if (CVET_LENGTH_##operands == 0) goto irregular;                         \
+    if (!cvet_is_like_next(cvet_row_of(byte))) {                                                   \
+        if (!check_regular(t, v, code.data, pc, byte, ahead))                                      \
+            return false;                                                                          \
+        pc += CVET_LENGTH_##operands;                                                              \
+        falls_through = CVET_FLOW_##flow <= CVET_FLOW_BRANCH;                                      \
+        rule = CVET_LENGTH_##operands == 1   ? after_one                                           \
+               : CVET_LENGTH_##operands == 3 ? after_three                                         \
+                                             : rules[code.data[pc]];                               \
+        continue;                                                                                  \
+    }
 #include "classvet/opcodes.def"
 #undef CVET_OPCODE
-        default:
-            break;
-        }
-        bool continues = false;
-        uint32_t length = check_irregular(t, &continues);
+    irregular:
+        falls_through = code.data[pc] == CVET_OP_wide; /* but for ret, which is rejected */
+        uint32_t length = check_irregular(t);
         if (length == 0)
             return false;
         pc += length;
-        falls_through = continues;
+        rule = rules[code.data[pc]];
     }
 }
 

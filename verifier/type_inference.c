@@ -4,6 +4,7 @@
  * same order, in rising sweeps over those whose state has changed, and keeps a state for each. */
 #include "verifier/effects.h"
 #include "verifier/explain.h"
+#include "verifier/fold.h"
 #include "verifier/handlers.h"
 #include "verifier/inferred_state.h"
 #include "verifier/stages.h"
@@ -39,35 +40,52 @@ static void note_jump(inference *f, uint32_t from, uint32_t to)
         f->first_revisited = to;
 }
 
-/* Dead code is checked too, for all but its types. */
-static bool survey_instruction(inference *f, const cvet_instruction *instruction)
+static bool note_jumps(inference *f, const cvet_instruction *instruction)
+{
+    for (int32_t i = 0; i < cvet_target_count(instruction); i++)
+        note_jump(f, instruction->pc, (uint32_t)cvet_target_at(instruction, i));
+    if (cvet_opcodes[instruction->opcode].effect != CVET_EFFECT_CALL_SUBROUTINE)
+        return true;
+    note_jump(f, instruction->pc, instruction->pc + instruction->length);
+    f->first_revisited = 0;
+    return cvet_add_call_site(f->v, &f->calls, instruction);
+}
+
+/* Dead code is checked too, for all but its types. Gives the length, or 0 after a fault. */
+CVET_INLINE uint32_t survey_instruction(inference *f, const cvet_instruction *instruction,
+                                        const cvet_opcode_info *info)
 {
     cvet_verifier *v = f->v;
-    const cvet_opcode_info *info = &cvet_opcodes[instruction->opcode];
     uint32_t operand = (uint32_t)instruction->operand;
-    if (!cvet_check_operands(v, instruction, info))
-        return false;
-    for (int32_t i = 0; i < cvet_target_count(instruction); i++)
-        note_jump(f, v->pc, (uint32_t)cvet_target_at(instruction, i));
-    if (info->effect == CVET_EFFECT_CALL_SUBROUTINE) {
-        note_jump(f, v->pc, v->pc + instruction->length);
-        f->first_revisited = 0;
-        return cvet_add_call_site(v, &f->calls, instruction);
+    bool jumps = info->flow != CVET_FLOW_NEXT && info->flow != CVET_FLOW_END;
+    bool ok = cvet_check_operands(v, instruction, info) && (!jumps || note_jumps(f, instruction))
+              && (instruction->opcode != CVET_OP_invokespecial
+                  || cvet_names_special_method(v, operand) || cvet_check_special_owner(v, operand));
+    return ok ? instruction->length : 0;
+}
+
+CVET_INLINE uint32_t survey_at(inference *f, const uint8_t *code, uint32_t pc)
+{
+    cvet_instruction instruction;
+    switch (code[pc]) {
+#define CVET_OPCODE(mnemonic, byte, ...)                                                           \
+    CVET_FOLD(byte, code, pc, &instruction, survey_instruction(f, &instruction, cvet_row_of(byte)))
+#include "classvet/opcodes.def"
+#undef CVET_OPCODE
+    default:
+        break;
     }
-    return instruction->opcode != CVET_OP_invokespecial || cvet_names_special_method(v, operand)
-           || cvet_check_special_owner(v, operand);
+    instruction = cvet_instruction_at(f->v, pc);
+    return survey_instruction(f, &instruction, &cvet_opcodes[instruction.opcode]);
 }
 
 static bool survey(inference *f)
 {
     cvet_verifier *v = f->v;
     const cvet_code *code = v->method.code;
-    cvet_instruction instruction;
-    for (v->pc = 0; v->pc < code->bytes.size; v->pc += instruction.length) {
-        cvet_read_instruction(v, v->pc, &instruction);
-        if (!survey_instruction(f, &instruction))
+    for (uint32_t pc = 0, length; pc < code->bytes.size; pc += length)
+        if ((length = survey_at(f, code->bytes.data, v->pc = pc)) == 0)
             return false;
-    }
     if (!cvet_check_exception_table(v) || !cvet_check_variable_ranges(v))
         return false;
     for (size_t i = 0; i < code->handler_count; i++) {
@@ -262,6 +280,21 @@ static bool flow_onward(inference *f, const cvet_instruction *instruction, bool 
     return true;
 }
 
+CVET_INLINE bool apply_at(cvet_verifier *v, uint32_t pc, cvet_instruction *instruction)
+{
+    const uint8_t *code = v->method.code->bytes.data;
+    switch (code[pc]) {
+#define CVET_OPCODE(mnemonic, byte, ...)                                                           \
+    CVET_FOLD(byte, code, pc, instruction, cvet_apply(v, instruction, cvet_row_of(byte)))
+#include "classvet/opcodes.def"
+#undef CVET_OPCODE
+    default:
+        break;
+    }
+    *instruction = cvet_instruction_at(v, pc);
+    return cvet_apply(v, instruction, &cvet_opcodes[instruction->opcode]);
+}
+
 static bool visit(inference *f, uint32_t pc)
 {
     cvet_verifier *v = f->v;
@@ -273,10 +306,10 @@ static bool visit(inference *f, uint32_t pc)
         return false;
     for (bool continues = true; continues;) {
         cvet_instruction instruction;
-        cvet_read_instruction(v, v->pc = pc, &instruction);
+        v->pc = pc;
         v->method.depth_at[pc] = (uint16_t)v->frame.depth;
         continues = false;
-        if (!cvet_spend(v, 4) || !cvet_apply_any(v, &instruction)
+        if (!cvet_spend(v, 4) || !apply_at(v, pc, &instruction)
             || (f->active.count > 0 && !note_uses(f, &instruction, &before))
             || (has_handlers && !raise_exceptions(f, &instruction, &before))
             || !flow_onward(f, &instruction, &continues)
