@@ -17,7 +17,8 @@ bool cvet_map_pool(cvet_checker *c)
     const cvet_class *view = c->view;
     struct cvet_pool *pool = view->pool;
     cvet_bytes constants = cvet_slice(view->bytes, CVET_FIRST_CONSTANT_AT, pool->header);
-    if (!cvet_map_text(c->arena, constants, cvet_widest_vectors(), &pool->text_map))
+    if (!(pool->descriptors = CVET_NEW(c->arena, uint16_t, view->pool_count))
+        || !cvet_map_text(c->arena, constants, cvet_widest_vectors(), &pool->text_map))
         return false;
     pool->has_unusual_text = pool->text_map.unusual_count != pool->unusual_outside_text;
     cvet_start_checker(c);

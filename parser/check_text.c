@@ -37,8 +37,11 @@ bool cvet_fits_as_method_descriptor(const cvet_checker *c, cvet_pool_entry *entr
     if (!cvet_is_method_descriptor(text_of(c, entry), c->syntax, &parameters))
         return false;
     entry->second = parameters.slots < UINT16_MAX ? (uint16_t)parameters.slots : UINT16_MAX;
+    struct cvet_pool *pool = c->view->pool;
     if (CVET_UNLIKELY(parameters.slots > CVET_MOST_ARGUMENT_SLOTS))
-        c->view->pool->overlong_descriptor = (uint16_t)(entry - c->entries);
+        pool->overlong_descriptor = (uint16_t)(entry - c->entries);
+    else
+        pool->descriptors[pool->descriptor_count++] = (uint16_t)(entry - c->entries);
     unsigned width = parameters.slots > parameters.count ? CVET_WITH_WIDE_PARAMETER : 0;
     return note_role(entry, CVET_AS_METHOD_DESCRIPTOR | width, true);
 }

@@ -45,6 +45,8 @@ struct cvet_pool {
 
     /* Set by cvet_parse. */
     cvet_text_map text_map;
+    uint16_t *descriptors; /* the method descriptors that are not overlong */
+    size_t descriptor_count;
     uint16_t overlong_descriptor; /* one whose parameters take over 255 slots, or 0 */
     bool has_unusual_text;        /* some Utf8 has a byte that is zero or not ASCII */
     bool is_verifiable;           /* it found no fault that a JVM would */

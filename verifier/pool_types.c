@@ -61,6 +61,17 @@ cvet_type cvet_intern_class(cvet_verifier *v, cvet_bytes name)
     return intern_class(v, name);
 }
 
+/* Nearly all are needed, and asking at each use whether it is the first costs more than the rest.
+ * A pool that might hold too many names must not be refused for those that its code never uses. */
+static bool decode_descriptors(cvet_verifier *v)
+{
+    const struct cvet_pool *pool = v->view->pool;
+    for (size_t i = 0; i < pool->descriptor_count && pool->header < CVET_MOST_NAMES; i++)
+        if (!cvet_decode_signature(v, pool->descriptors[i]))
+            return false;
+    return true;
+}
+
 bool cvet_start_types(cvet_verifier *v)
 {
     const cvet_class *view = v->view;
@@ -87,7 +98,7 @@ bool cvet_start_types(cvet_verifier *v)
     }
     v->this_type = cvet_class_type(v, view->this_class);
     v->super_type = view->super_class ? cvet_class_type(v, view->super_class) : CVET_TOP;
-    return v->this_type && (v->super_type || !view->super_class);
+    return v->this_type && (v->super_type || !view->super_class) && decode_descriptors(v);
 }
 
 /* Takes one type, or V, off the front of a legal descriptor that ends at `end`. */
