@@ -16,10 +16,7 @@ CVET_INLINE const cvet_opcode_info *cvet_row_of(cvet_opcode opcode)
 }
 
 /* Opcodes that differ only in the local that they imply share a copy, and so one prediction. */
-CVET_INLINE bool cvet_is_like_next(const cvet_opcode_info *row)
-{
-    return row->operands >= CVET_OPERANDS_LOCAL_0 && row->operands < CVET_OPERANDS_LOCAL_3;
-}
+#define CVET_IS_LIKE_NEXT(operands) ((unsigned)CVET_OPERANDS_##operands - CVET_OPERANDS_LOCAL_0 < 3)
 
 /* A Code attribute goes on for at least four bytes after its code, so these can always be read. */
 CVET_INLINE uint32_t cvet_look_ahead(const uint8_t *code, size_t pc)
@@ -38,11 +35,11 @@ CVET_INLINE void cvet_decode_folded(const uint8_t *code, size_t pc, cvet_opcode 
 
 /* A case of a switch on code[pc] that fills in the instruction, and returns `result`. An
  * instruction of no fixed length leaves the switch instead. */
-#define CVET_FOLD(opcode, code, pc, instruction, result)                                           \
+#define CVET_FOLD(opcode, operands, code, pc, instruction, result)                                 \
     case opcode:                                                                                   \
-        if (cvet_row_of(opcode)->length == 0)                                                      \
+        if (CVET_LENGTH_##operands == 0)                                                           \
             break;                                                                                 \
-        if (!cvet_is_like_next(cvet_row_of(opcode))) {                                             \
+        if (!CVET_IS_LIKE_NEXT(operands)) {                                                        \
             cvet_decode_folded(code, pc, opcode, cvet_look_ahead(code, pc), instruction);          \
             return result;                                                                         \
         }                                                                                          \

@@ -287,7 +287,8 @@ static bool check_instructions(type_checker *t)
     memset(marks + code.size, CVET_AT_INSTRUCTION | CVET_AT_WATCHED, sizeof(uint64_t));
     const void *rule = rules[code.data[0]];
     bool falls_through = true;
-    for (size_t pc = 0;;) {
+    size_t pc = 0;
+    for (bool passes = true; passes;) {
         if (falls_through && CVET_LIKELY(!(marks[pc] & (CVET_AT_JOIN | CVET_AT_WATCHED)))) {
             marks[pc] = CVET_AT_INSTRUCTION;
             v->pc = (uint32_t)pc;
@@ -304,9 +305,8 @@ static bool check_instructions(type_checker *t)
         goto *rule;
 #define CVET_OPCODE(mnemonic, byte, operands, flow, ...)                                           \
     rule_for_##mnemonic : if (CVET_LENGTH_##operands == 0) goto irregular;                         \
-    if (!cvet_is_like_next(cvet_row_of(byte))) {                                                   \
-        if (!check_regular(t, v, code.data, pc, byte, ahead))                                      \
-            return false;                                                                          \
+    if (!CVET_IS_LIKE_NEXT(operands)) {                                                            \
+        passes = check_regular(t, v, code.data, pc, byte, ahead);                                  \
         pc += CVET_LENGTH_##operands;                                                              \
         falls_through = CVET_FLOW_##flow <= CVET_FLOW_BRANCH;                                      \
         rule = CVET_LENGTH_##operands == 1   ? after_one                                           \
@@ -319,11 +319,11 @@ static bool check_instructions(type_checker *t)
     irregular:
         falls_through = code.data[pc] == CVET_OP_wide; /* but for ret, which is rejected */
         uint32_t length = check_irregular(t);
-        if (length == 0)
-            return false;
+        passes = length > 0;
         pc += length;
         rule = rules[code.data[pc]];
     }
+    return false;
 }
 
 /* Checking an instruction takes the claim off its pc. */

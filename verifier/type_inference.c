@@ -68,8 +68,9 @@ CVET_INLINE uint32_t survey_at(inference *f, const uint8_t *code, uint32_t pc)
 {
     cvet_instruction instruction;
     switch (code[pc]) {
-#define CVET_OPCODE(mnemonic, byte, ...)                                                           \
-    CVET_FOLD(byte, code, pc, &instruction, survey_instruction(f, &instruction, cvet_row_of(byte)))
+#define CVET_OPCODE(mnemonic, byte, operands, ...)                                                 \
+    CVET_FOLD(byte, operands, code, pc, &instruction,                                              \
+              survey_instruction(f, &instruction, cvet_row_of(byte)))
 #include "classvet/opcodes.def"
 #undef CVET_OPCODE
     default:
@@ -284,8 +285,8 @@ CVET_INLINE bool apply_at(cvet_verifier *v, uint32_t pc, cvet_instruction *instr
 {
     const uint8_t *code = v->method.code->bytes.data;
     switch (code[pc]) {
-#define CVET_OPCODE(mnemonic, byte, ...)                                                           \
-    CVET_FOLD(byte, code, pc, instruction, cvet_apply(v, instruction, cvet_row_of(byte)))
+#define CVET_OPCODE(mnemonic, byte, operands, ...)                                                 \
+    CVET_FOLD(byte, operands, code, pc, instruction, cvet_apply(v, instruction, cvet_row_of(byte)))
 #include "classvet/opcodes.def"
 #undef CVET_OPCODE
     default:
