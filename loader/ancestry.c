@@ -4,17 +4,16 @@
 #include "loader/ancestry.h"
 
 #include "loader/members.h"
-#include "loader/resolve.h"
 #include "parser/bytes.h"
 #include "parser/hash.h"
 
 enum {
-    BITS_PER_RANK = 3,
+    BITS_PER_RANK = 2,
     HAS_SUPERINTERFACE = 1, /* stands among the hashes of members */
 };
 
 typedef struct {
-    size_t count;
+    size_t count; /* of hashes, at most */
     cvet_member_filter filter;
 } summary;
 
@@ -37,6 +36,11 @@ cvet_trait cvet_being_named(cvet_bytes name)
 cvet_trait cvet_declaring(uint32_t member_hash)
 {
     return (cvet_trait){CVET_TRAIT_MEMBER, {member_hash, member_hash}};
+}
+
+cvet_trait cvet_protecting(uint32_t member_hash)
+{
+    return (cvet_trait){CVET_TRAIT_PROTECTED_MEMBER, {member_hash, member_hash}};
 }
 
 cvet_trait cvet_supplying_field(uint32_t member_hash)
@@ -121,6 +125,11 @@ static const summary *summarise_class(cvet_worker *worker, const cvet_loaded_cla
     static const summary nothing;
     if (kind == CVET_TRAIT_NAME)
         return summarise_name(loaded);
+    if (kind == CVET_TRAIT_PROTECTED_MEMBER) {
+        cvet_member_filter filter = loaded->outline->protected_members;
+        return cvet_heap_copy(loaded->loader->heap, &(summary){filter.size, filter},
+                              sizeof(summary));
+    }
     if (kind == CVET_TRAIT_FINAL_METHOD && loaded->outline->final_methods.size == 0)
         return &nothing;
     const cvet_member_table *table;
@@ -185,10 +194,14 @@ static bool may_have(const summary *classes, cvet_trait trait)
 
 cvet_loaded_class *cvet_skip_to(cvet_climber *climber, cvet_loaded_class *start, cvet_trait trait)
 {
-    while (start && start->short_cut && !climber->lacks_memory
-           && !may_have(of_class(climber, start, trait.kind), trait))
-        start = may_have(of_span(climber, start, trait.kind), trait) ? cvet_superclass_of(start)
-                                                                     : start->short_cut->end;
+    while (start && start->short_cut && !climber->lacks_memory) {
+        if (!may_have(of_span(climber, start, trait.kind), trait))
+            start = start->short_cut->end;
+        else if (!may_have(of_class(climber, start, trait.kind), trait))
+            start = cvet_superclass_of(start);
+        else
+            break;
+    }
     return start;
 }
 

@@ -17,6 +17,7 @@ enum {
 typedef enum {
     CVET_TRAIT_NAME,
     CVET_TRAIT_MEMBER,
+    CVET_TRAIT_PROTECTED_MEMBER,
     CVET_TRAIT_FINAL_METHOD,
     CVET_TRAIT_COUNT
 } cvet_trait_kind;
@@ -29,6 +30,7 @@ typedef struct {
 
 cvet_trait cvet_being_named(cvet_bytes name);
 cvet_trait cvet_declaring(uint32_t member_hash);
+cvet_trait cvet_protecting(uint32_t member_hash);
 
 /* Declaring it, or having a superinterface, which might. */
 cvet_trait cvet_supplying_field(uint32_t member_hash);
@@ -38,6 +40,9 @@ cvet_trait cvet_finalizing(uint32_t member_hash, uint32_t package_hash);
 
 /* For a class whose supertypes are all attached. False when memory runs out. */
 CVET_MUST_USE bool cvet_add_short_cut(cvet_loaded_class *loaded);
+
+/* Whether `ancestor` is the class or one of its superclasses. */
+bool cvet_is_subclass(const cvet_loaded_class *loaded, const cvet_loaded_class *ancestor);
 
 typedef struct {
     cvet_worker *worker; /* whose `loading` arena may be used */

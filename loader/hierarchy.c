@@ -60,18 +60,34 @@ static cvet_status load_by_symbol_text(void *context, cvet_bytes name, const cve
 static bool may_name(cvet_member_use use, const cvet_loaded_class *first,
                      const cvet_loaded_class *last)
 {
-    while (first != last && cvet_mark_of(first->info.name) != use.owner_mark)
+    while (first != last && cvet_fingerprint_of(first->info.name) != use.owner_fingerprint)
         first = cvet_superclass_of(first);
-    return cvet_mark_of(first->info.name) == use.owner_mark;
+    return cvet_fingerprint_of(first->info.name) == use.owner_fingerprint;
+}
+
+/* Past many that protect it in the same package, it is quicker to look the member up. */
+static bool may_protect_in_deep_chain(asker *a, cvet_loaded_class *holder, uint32_t hash)
+{
+    size_t passed = 0;
+    for (; (holder = cvet_skip_to(&a->climber, holder, cvet_protecting(hash)));
+         holder = cvet_superclass_of(holder), a->steps += WORK_PER_PROBE)
+        if (cvet_filter_may_hold(holder->outline->protected_members, hash)
+            && (!cvet_share_package(holder, a->current) || ++passed > CVET_SHALLOW_DEPTH))
+            return true;
+    return false;
 }
 
 /* Whether, through a class from `start` up, a use may reach a protected member in another package.
- * In a deep chain it is quicker to look the member up. */
-static bool may_protect(asker *a, const cvet_loaded_class *start, const cvet_member_use *uses,
+ */
+static bool may_protect(asker *a, cvet_loaded_class *start, const cvet_member_use *uses,
                         size_t count)
 {
-    if (start && start->short_cut)
-        return count > 0;
+    if (start && start->short_cut) {
+        for (size_t i = 0; i < count; i++)
+            if (may_protect_in_deep_chain(a, start, uses[i].hash))
+                return true;
+        return false;
+    }
     for (const cvet_loaded_class *holder = start; holder; holder = cvet_superclass_of(holder)) {
         cvet_member_filter filter = holder->outline->protected_members;
         for (size_t i = 0; filter.size > 0 && i < count; i++)
@@ -109,7 +125,7 @@ static cvet_status is_protected(void *context, const cvet_class_info *start, cve
     cvet_resolution found = {0};
     cvet_status status = CVET_OK;
     /* A missing superinterface might have a field that hides the protected one. */
-    if (may_protect(a, first, &(cvet_member_use){sought.hash, cvet_mark_of(start->name)}, 1)
+    if (may_protect(a, first, &(cvet_member_use){sought.hash, cvet_fingerprint_of(start->name)}, 1)
         && !(kind == CVET_MEMBER_FIELD && lacks_interface(a, first, sought.hash))) {
         a->steps +=
             (uint64_t)WORK_PER_LOOKUP * (first->short_cut ? CVET_SHALLOW_DEPTH : first->depth);
@@ -130,6 +146,13 @@ static const cvet_class_info *skip_to_name(void *context, const cvet_class_info 
     return first->short_cut ? &cvet_skip_to(&a->climber, first, cvet_being_named(name))->info
                             : start;
 }
+
+static bool is_known_subclass(const cvet_class_info *info, const cvet_class_info *ancestor)
+{
+    return cvet_is_subclass((const cvet_loaded_class *)info, (const cvet_loaded_class *)ancestor);
+}
+
+static const cvet_short_cuts short_cuts = {skip_to_name, is_known_subclass};
 
 /* Object's protected methods bind a class even where the way up to Object is missing. */
 static bool may_use_protected_of_object(const cvet_member_use *uses, size_t count)
@@ -153,7 +176,7 @@ cvet_status cvet_settle_outline(cvet_worker *worker, cvet_loaded_class *loaded,
             && may_use_protected_of_object(outline->uses, outline->use_count)))
         return CVET_INVALID;
     cvet_hierarchy hierarchy = {&a, &loaded->info, load_by_symbol_text, is_protected};
-    cvet_inquiry inquiry = {.hierarchy = &hierarchy, .skip = skip_to_name};
+    cvet_inquiry inquiry = {.hierarchy = &hierarchy, .short_cuts = &short_cuts};
     for (size_t i = 0; i < outline->assumption_count; i++) {
         cvet_class_assumption kept = outline->assumptions[i];
         cvet_assumption assumption = {
@@ -184,7 +207,7 @@ cvet_status cvet_verify_loaded(cvet_worker *worker, cvet_loaded_class *loaded,
     options.hierarchy = &(cvet_hierarchy){&a, &loaded->info, load_by_name, is_protected};
     options.limits = worker->settings->parsing.limits;
     cvet_verify_result result;
-    status = cvet_verify_skipping(arena, parsed.view, &options, skip_to_name, &result);
+    status = cvet_verify_with(arena, parsed.view, &options, &short_cuts, &result);
     *findings = result.findings;
     /* What stopped one of the callbacks has no finding yet. */
     cvet_report report = {.arena = arena};

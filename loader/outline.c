@@ -116,8 +116,9 @@ static bool add_assumption(draft *d, const cvet_class *view, const cvet_assumpti
 {
     if (assumption->kind == CVET_ASSUME_PROTECTED_ACCESS) {
         const cvet_pool_entry *member = cvet_name_and_type(view, assumption->member);
-        d->uses.items[d->uses.count++] = (cvet_member_use){
-            cvet_member_hash(view, member->first, member->second), cvet_mark_of(assumption->to)};
+        d->uses.items[d->uses.count++] =
+            (cvet_member_use){cvet_member_hash(view, member->first, member->second),
+                              cvet_fingerprint_of(assumption->to)};
         return true;
     }
     cvet_class_assumption *kept = &d->assumptions.items[d->assumptions.count++];
@@ -136,15 +137,17 @@ static bool add_code(draft *d, const cvet_class *view, const cvet_limits *limits
     d->outline.holds_if_assumed =
         status == CVET_OK && !result.findings
         && result.assumption_count <= view->bytes.size / sizeof(cvet_class_assumption);
+    if (!d->outline.holds_if_assumed)
+        return status != CVET_NO_MEMORY;
     if (!CVET_RESERVE(d->arena, &d->assumptions, result.assumption_count)
         || !CVET_RESERVE(d->arena, &d->uses, result.assumption_count))
         return false;
-    for (size_t i = 0; d->outline.holds_if_assumed && i < result.assumption_count; i++)
+    for (size_t i = 0; i < result.assumption_count; i++)
         if (!add_assumption(d, view, &result.assumptions[i]))
             return false;
     d->outline.use_count = (uint32_t)d->uses.count;
     d->outline.assumption_count = (uint32_t)d->assumptions.count;
-    return status != CVET_NO_MEMORY;
+    return true;
 }
 
 static cvet_member_filter place_filter(uint8_t **next, const hash_list *hashes)
@@ -164,7 +167,7 @@ static void *place(uint8_t **next, const void *items, size_t size)
     return start;
 }
 
-/* One block for it all, since each allocation takes the heap's lock. */
+/* One block for it all, since each allocation takes a lock. */
 static cvet_outline *keep(draft *d)
 {
     size_t related = d->related.count * sizeof(cvet_symbol *);

@@ -15,11 +15,11 @@ typedef struct {
 /* A member that code uses on another class's object, and that must not turn out to be protected. */
 typedef struct {
     uint32_t hash;
-    uint32_t owner_mark; /* of the class that the reference names */
+    uint32_t owner_fingerprint; /* of the class that the reference names */
 } cvet_member_use;
 
 /* Equal for equal names, and for few others. */
-static inline uint32_t cvet_mark_of(cvet_bytes name)
+static inline uint32_t cvet_fingerprint_of(cvet_bytes name)
 {
     return name.size < 4 ? 0
                          : cvet_u4(name.data + name.size - 4) + (uint32_t)name.size * 0x01010101;

@@ -8,6 +8,7 @@
 #define CVET_LOADER_RESOLVE_H
 
 #include "classvet/bytecode.h"
+#include "loader/ancestry.h"
 #include "loader/loader.h"
 #include "loader/members.h"
 
@@ -64,9 +65,7 @@ CVET_MUST_USE cvet_status cvet_select_method(cvet_worker *worker, cvet_loaded_cl
                                              cvet_opcode opcode, cvet_resolution *resolution);
 
 /* Whether `ancestor` is the class itself or a superclass. */
-bool cvet_is_subclass(const cvet_loaded_class *loaded, const cvet_loaded_class *ancestor);
-
-/* The same, or a superinterface. */
+/* Whether `supertype` is the class itself, a superclass or a superinterface. */
 CVET_MUST_USE cvet_status cvet_is_subtype(cvet_worker *worker, cvet_loaded_class *loaded,
                                           const cvet_loaded_class *supertype, bool *answer);
 

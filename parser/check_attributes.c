@@ -155,16 +155,16 @@ static bool check_attribute(cvet_checker *c, const cvet_attribute *attribute,
     return cvet_check_first_of_kind(c, attribute, seen) && check_contents(c, attribute, member);
 }
 
-/* These kinds hold more than HotSpot reads, and none can be repeated. */
+/* Whether the kind holds more than HotSpot reads. None of those can be repeated. */
 static bool is_lax(cvet_attribute_kind kind)
 {
-    const uint32_t others = 1U << CVET_ATTRIBUTE_Unknown | 1U << CVET_ATTRIBUTE_Code
-                            | 1U << CVET_ATTRIBUTE_SourceFile | 1U << CVET_ATTRIBUTE_ConstantValue
-                            | 1U << CVET_ATTRIBUTE_Synthetic | 1U << CVET_ATTRIBUTE_Deprecated
-                            | 1U << CVET_ATTRIBUTE_BootstrapMethods | 1U << CVET_ATTRIBUTE_Record
-                            | 1U << CVET_ATTRIBUTE_Module | 1U << CVET_ATTRIBUTE_ModulePackages
-                            | 1U << CVET_ATTRIBUTE_ModuleMainClass;
-    return !(others >> kind & 1);
+    const uint32_t fully_read =
+        1U << CVET_ATTRIBUTE_Unknown | 1U << CVET_ATTRIBUTE_Code | 1U << CVET_ATTRIBUTE_SourceFile
+        | 1U << CVET_ATTRIBUTE_ConstantValue | 1U << CVET_ATTRIBUTE_Synthetic
+        | 1U << CVET_ATTRIBUTE_Deprecated | 1U << CVET_ATTRIBUTE_BootstrapMethods
+        | 1U << CVET_ATTRIBUTE_Record | 1U << CVET_ATTRIBUTE_Module
+        | 1U << CVET_ATTRIBUTE_ModulePackages | 1U << CVET_ATTRIBUTE_ModuleMainClass;
+    return !(fully_read >> kind & 1);
 }
 
 static bool check_attributes(cvet_checker *c, cvet_attributes attributes, const cvet_member *member,

@@ -162,8 +162,11 @@ CVET_INLINE bool check_constant(cvet_checker *c, uint32_t index, cvet_tag tag)
         return check_method_handle(c, body);
     case CVET_TAG_MethodType:
         return cvet_check_text(c, body, CVET_AS_METHOD_DESCRIPTOR);
-    default:
+    case CVET_TAG_Dynamic:
+    case CVET_TAG_InvokeDynamic:
         return check_dynamic(c, index, body);
+    default:
+        return true;
     }
 }
 

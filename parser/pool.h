@@ -101,7 +101,7 @@ static inline uint32_t cvet_text_hash(const cvet_class *view, uint32_t utf8)
     return hash ? hash : cvet_hash(cvet_text(view, utf8));
 }
 
-/* For text that many constants may share. Only while no other thread has the view. */
+/* For text that many constants may share. Only while the class is being parsed. */
 CVET_INLINE uint32_t cvet_remember_hash(const cvet_class *view, uint32_t utf8)
 {
     return view->pool->entries[utf8].hash = cvet_text_hash(view, utf8);

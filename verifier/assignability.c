@@ -50,7 +50,7 @@ static cvet_status inquire(cvet_verifier *v, question q, cvet_inquiry *inquiry)
 {
     cvet_assumption assumption = assumption_for(v, q);
     *inquiry =
-        (cvet_inquiry){v->options->hierarchy, v->skip,
+        (cvet_inquiry){v->options->hierarchy, v->short_cuts,
                        .steps = (assumption.from.size + assumption.to.size) / CVET_BYTES_PER_WORK};
     return cvet_inquire(inquiry, v->view, &assumption);
 }
@@ -249,7 +249,7 @@ static bool merge_classes(cvet_verifier *v, cvet_type first, cvet_type second, c
         return false;
     cvet_bytes a = cvet_name_of(v, first);
     cvet_bytes b = cvet_name_of(v, second);
-    cvet_inquiry inquiry = {v->options->hierarchy, v->skip,
+    cvet_inquiry inquiry = {v->options->hierarchy, v->short_cuts,
                             .steps = (a.size + b.size) / CVET_BYTES_PER_WORK};
     cvet_bytes common;
     cvet_status status = cvet_find_common_superclass(&inquiry, a, b, &common);

@@ -103,7 +103,7 @@ enum {
 typedef struct {
     const cvet_class *view;
     const cvet_verify_options *options;
-    cvet_name_skipper *skip; /* or NULL */
+    const cvet_short_cuts *short_cuts; /* or NULL */
     cvet_limits limits;
     cvet_arena *arena;
     cvet_arena *scratch; /* rewound after each method */

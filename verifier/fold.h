@@ -18,7 +18,8 @@ CVET_INLINE const cvet_opcode_info *cvet_row_of(cvet_opcode opcode)
 /* Opcodes that differ only in the local that they imply share a copy, and so one prediction. */
 #define CVET_IS_LIKE_NEXT(operands) ((unsigned)CVET_OPERANDS_##operands - CVET_OPERANDS_LOCAL_0 < 3)
 
-/* A Code attribute goes on for at least four bytes after its code, so these can always be read. */
+/* Six bytes can be read after any code: two counts in its attribute, and the count of the class's
+ * own attributes. That covers an instruction that is cut short, and the opcode after it. */
 CVET_INLINE uint32_t cvet_look_ahead(const uint8_t *code, size_t pc)
 {
     return cvet_u4(code + pc + 1);

@@ -225,7 +225,8 @@ CVET_INLINE bool apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference
     bool has_receiver = opcode != CVET_OP_invokestatic && opcode != CVET_OP_invokedynamic;
     const cvet_signature *signature = v->memos[descriptor].signature;
     if (!signature) {
-        /* Decoding takes memory for each slot, so only code that has pushed them gets that far. */
+        /* It may be huge, and each slot takes memory, so only code that has pushed them gets it
+         * decoded. */
         size_t at_least = v->entries[descriptor].second;
         if (CVET_UNLIKELY(at_least > v->frame.depth))
             return CVET_FAIL(cvet_reject_underflow(v, at_least + has_receiver));

@@ -31,9 +31,10 @@ static bool has_text(const void *key, uint32_t name)
 /* Gives the id of the name, which is `id` if it is new; or 0. */
 CVET_NOT_INLINE static uint32_t find_unseated(cvet_verifier *v, cvet_bytes name, uint32_t id)
 {
-    return cvet_index_set_reserve(v->arena, &v->name_set, 1) ? cvet_index_set_add(
-               &v->name_set, cvet_hash(name), has_text, &(name_key){v->names.items, name}, id)
-                                                             : 0;
+    if (!cvet_index_set_reserve(v->arena, &v->name_set, 1))
+        return 0;
+    name_key key = {v->names.items, name};
+    return cvet_index_set_add(&v->name_set, cvet_hash(name), has_text, &key, id);
 }
 
 /* Whether a name is new cannot be predicted, so a new one is added first and then found. */
@@ -48,7 +49,8 @@ CVET_INLINE cvet_type intern_class(cvet_verifier *v, cvet_bytes name)
         return CVET_TOP;
     v->names.items[next] = (cvet_class_name){name, false};
     uint32_t *seat = seat_of(v, name);
-    uint32_t id = *seat |= next & -(uint32_t)(*seat == 0);
+    uint32_t newcomer = next * (*seat == 0);
+    uint32_t id = *seat += newcomer;
     if (CVET_UNLIKELY(!cvet_equal(v->names.items[id].text, name))
         && !(id = find_unseated(v, name, next)))
         return CVET_TOP;
@@ -62,11 +64,15 @@ cvet_type cvet_intern_class(cvet_verifier *v, cvet_bytes name)
 }
 
 /* Nearly all are needed, and asking at each use whether it is the first costs more than the rest.
- * A pool that might hold too many names must not be refused for those that its code never uses. */
+ */
 static bool decode_descriptors(cvet_verifier *v)
 {
     const struct cvet_pool *pool = v->view->pool;
-    for (size_t i = 0; i < pool->descriptor_count && pool->header < CVET_MOST_NAMES; i++)
+    /* A class must not be refused for names that its code never uses, and each takes a byte. */
+    bool may_have_too_many_names = pool->header >= CVET_MOST_NAMES;
+    if (may_have_too_many_names)
+        return true;
+    for (size_t i = 0; i < pool->descriptor_count; i++)
         if (!cvet_decode_signature(v, pool->descriptors[i]))
             return false;
     return true;

@@ -42,8 +42,8 @@ static const cvet_class_info *find_in_chain(cvet_inquiry *inquiry, const cvet_cl
                                             cvet_bytes name)
 {
     for (; start; start = start->superclass) {
-        if (inquiry->skip)
-            start = inquiry->skip(inquiry->hierarchy->context, start, name);
+        if (inquiry->short_cuts)
+            start = inquiry->short_cuts->skip_to(inquiry->hierarchy->context, start, name);
         if (is_named(inquiry, start, name))
             break;
     }
@@ -54,7 +54,9 @@ static cvet_status is_subclass(cvet_inquiry *inquiry, cvet_bytes from, const cve
 {
     const cvet_class_info *source;
     cvet_status status = load(inquiry, from, &source);
-    if (status > CVET_INCOMPLETE || find_in_chain(inquiry, source, to->name))
+    if (status > CVET_INCOMPLETE
+        || (inquiry->short_cuts && inquiry->short_cuts->is_known_subclass(source, to))
+        || find_in_chain(inquiry, source, to->name))
         return status;
     bool may_extend = (!source || source->lacks_ancestor) && !(to->access_flags & CVET_ACC_FINAL);
     return may_extend ? CVET_INCOMPLETE : CVET_INVALID;

@@ -7,8 +7,8 @@
 
 typedef struct {
     const cvet_hierarchy *hierarchy;
-    cvet_name_skipper *skip; /* or NULL */
-    size_t steps;            /* taken up the hierarchy */
+    const cvet_short_cuts *short_cuts; /* or NULL */
+    size_t steps;                      /* taken up the hierarchy */
     /* After a class that exists could not be loaded: which one, and why. */
     cvet_bytes unloadable;
     const cvet_finding *fault;

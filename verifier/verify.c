@@ -150,26 +150,28 @@ static bool is_faultless(cvet_arena *arena, const cvet_class *view, const cvet_l
     return false;
 }
 
-cvet_status cvet_verify_skipping(cvet_arena *arena, const cvet_class *view,
-                                 const cvet_verify_options *options, cvet_name_skipper *skip,
-                                 cvet_verify_result *result)
+cvet_status cvet_verify_with(cvet_arena *arena, const cvet_class *view,
+                             const cvet_verify_options *options, const cvet_short_cuts *short_cuts,
+                             cvet_verify_result *result)
 {
     static const cvet_verify_options defaults = {0};
     *result = (cvet_verify_result){0};
     if (!view || !view->pool->is_verifiable)
         return CVET_BAD_ARGUMENT;
     if (!has_code(view))
-        return CVET_OK;
+        return arena->exhausted ? CVET_NO_MEMORY : CVET_OK;
     if (!options)
         options = &defaults;
     if (may_presume(view, options) && is_faultless(arena, view, &options->limits, result))
         return CVET_OK;
-    return run(&(cvet_verifier){.view = view, .options = options, .skip = skip, .arena = arena},
-               result);
+    return run(
+        &(cvet_verifier){
+            .view = view, .options = options, .short_cuts = short_cuts, .arena = arena},
+        result);
 }
 
 cvet_status cvet_verify(cvet_arena *arena, const cvet_class *view,
                         const cvet_verify_options *options, cvet_verify_result *result)
 {
-    return cvet_verify_skipping(arena, view, options, NULL, result);
+    return cvet_verify_with(arena, view, options, NULL, result);
 }

@@ -4,14 +4,18 @@
 
 #include "classvet/verifier.h"
 
-/* The first class from `start` up that may have this name. `context` is the hierarchy's.
- */
-typedef const cvet_class_info *cvet_name_skipper(void *context, const cvet_class_info *start,
-                                                 cvet_bytes name);
+/* Quicker ways up a hierarchy than one superclass at a time. */
+typedef struct {
+    /* The first class from `start` up that may have this name. `context` is the hierarchy's. */
+    const cvet_class_info *(*skip_to)(void *context, const cvet_class_info *start, cvet_bytes name);
+    /* False decides nothing, since one copy of a class can stand in for another. */
+    bool (*is_known_subclass)(const cvet_class_info *info, const cvet_class_info *ancestor);
+} cvet_short_cuts;
 
-/* As cvet_verify, for a hierarchy that knows a quicker way up than one superclass at a time. */
-CVET_MUST_USE cvet_status cvet_verify_skipping(cvet_arena *arena, const cvet_class *view,
-                                               const cvet_verify_options *options,
-                                               cvet_name_skipper *skip, cvet_verify_result *result);
+/* As cvet_verify. `short_cuts` may be NULL. */
+CVET_MUST_USE cvet_status cvet_verify_with(cvet_arena *arena, const cvet_class *view,
+                                           const cvet_verify_options *options,
+                                           const cvet_short_cuts *short_cuts,
+                                           cvet_verify_result *result);
 
 #endif

@@ -85,6 +85,36 @@ static void local_finals(jar *j, unsigned n)
     }
 }
 
+/* No field is protected, so none is looked for in the interfaces. */
+static void public_fields(jar *j, unsigned n)
+{
+    enum {
+        DEPTH = 40
+    };
+    EACH (i, n) {
+        begin_class(j, TEXT(j, "I%u", i), OBJECT);
+        j->model.access_flags = INTERFACE;
+        end_class(j);
+    }
+    EACH (level, DEPTH) {
+        begin_link(j, level);
+        EACH (i, level == 0 ? n / 3 : 0)
+            add_field(j, CVET_ACC_PUBLIC, TEXT(j, "f%u", i), "I");
+        EACH (i, level == DEPTH - 1 ? n : 0)
+            implement(j, TEXT(j, "I%u", i));
+        end_class(j);
+    }
+    begin_link(j, DEPTH);
+    const char *owner = link_name(j, DEPTH - 1);
+    begin_method(j, STATIC, "use", TEXT(j, "(L%s;)V", owner));
+    EACH (i, n / 3)
+        EMIT(j, OP(aload_0), OP(getfield),
+             U2(reference(j, CVET_TAG_Fieldref, owner, TEXT(j, "f%u", i), "I")), OP(pop));
+    EMIT(j, OP(return ));
+    end_method(j);
+    end_class(j);
+}
+
 static void assignments(jar *j, unsigned n)
 {
     chain(j, n);
@@ -230,6 +260,8 @@ const edge hierarchy_edges[] = {
      branches, 50000, 52, CVET_OK, CVET_OK, false},
     {"chain-local-finals", "N levels, each with the same 100 package-private final methods",
      local_finals, 4000, 52, CVET_OK, CVET_OK, false},
+    {"chain-public-fields", "N/3 public fields used through 40 levels and N interfaces",
+     public_fields, 30000, 52, CVET_OK, CVET_OK, false},
     {"chain-assignments", "100 classes that assign the last of N levels to each", assignments, 4000,
      52, CVET_OK, CVET_OK, false},
     {"chain-leaves", "N classes under N/25 levels", leaves, 100000, 52, CVET_OK, CVET_OK, false},

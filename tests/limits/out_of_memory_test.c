@@ -164,12 +164,29 @@ TEST(scanning_files_while_malloc_fails)
         skip();
 }
 
+TEST(an_exhausted_arena_gives_no_verdict)
+{
+    static const char no_code[] = "\xca\xfe\xba\xbe\0\0\0\x34\0\3\1\0\x10java/lang/Object\7\0\1"
+                                  "\0\x21\0\2\0\0\0\0\0\0\0\0\0\0";
+    cvet_parse_result parsed;
+    cvet_verify_result verified;
+    cvet_bytes bytes = {(const uint8_t *)no_code, sizeof no_code - 1};
+    assert_int_equal(cvet_parse(fixture.arena, bytes, NULL, &parsed), CVET_OK);
+    cvet_arena *arena = cvet_arena_create(NULL);
+    assert_null(cvet_allocate(arena, SIZE_MAX, 1));
+    assert_int_equal(cvet_verify(arena, parsed.view, NULL, &verified), CVET_NO_MEMORY);
+    cvet_arena_reset(arena);
+    assert_int_equal(cvet_verify(arena, parsed.view, NULL, &verified), CVET_OK);
+    cvet_arena_destroy(arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         IN_FIXTURE(parsing_and_verifying_every_rule_case),
         IN_FIXTURE(scanning_rule_cases),
         IN_FIXTURE(scanning_files),
+        IN_FIXTURE(an_exhausted_arena_gives_no_verdict),
         IN_FIXTURE(scanning_files_while_malloc_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
