@@ -153,12 +153,16 @@ CVET_INLINE bool cvet_apply_return(cvet_verifier *v, char letter)
 
 CVET_INLINE bool cvet_apply_to_member(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 {
-    static bool (*const effects[])(cvet_verifier *, uint32_t) = {
-#define X(mnemonic) [CVET_OP_##mnemonic - CVET_OP_getstatic] = cvet_apply_##mnemonic,
-        CVET_FIELD_OPCODES(X) CVET_CALL_OPCODES(X)
+    switch (opcode) {
+#define X(mnemonic)                                                                                \
+    case CVET_OP_##mnemonic:                                                                       \
+        return cvet_apply_##mnemonic(v, reference);
+        CVET_FIELD_OPCODES(X)
+        CVET_CALL_OPCODES(X)
 #undef X
-    };
-    return effects[opcode - CVET_OP_getstatic](v, reference);
+    default:
+        return false;
+    }
 }
 
 /* Inlined with a constant `info`, this folds to the one rule that applies. */
