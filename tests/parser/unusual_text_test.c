@@ -52,14 +52,16 @@ static void only_text_is_counted(void **state)
     unsigned seed = 1;
     cvet_arena *arena = cvet_arena_create(NULL);
     for (int round = 0; round < 5000; round++) {
-        uint8_t file[MOST_CONSTANTS * (LONGEST_TEXT + 3) + 32] = "\xca\xfe\xba\xbe\0\0\0\x37\0\1";
+        uint8_t file[MOST_CONSTANTS * (LONGEST_TEXT + 3) + 32] = "\xca\xfe\xba\xbe\0\0\0\x37";
         uint8_t *at = file + CVET_FIRST_CONSTANT_AT;
         size_t unusual = 0;
+        unsigned slots = 0;
         for (int left = rand_r(&seed) % MOST_CONSTANTS; left > 0; left--) {
             size_t kind = rand_r(&seed) % 3 ? (size_t)rand_r(&seed) % CVET_COUNT_OF(kinds) : 0;
             at = put_constant(at, kind, &seed, &unusual);
-            file[CVET_FIRST_CONSTANT_AT - 1] += kinds[kind].size == 8 ? 2 : 1;
+            slots += kinds[kind].size == 8 ? 2 : 1;
         }
+        file[CVET_FIRST_CONSTANT_AT - 1] = (uint8_t)(slots + 1);
         cvet_parse_result parsed;
         cvet_bytes headless = {file, (size_t)(at - file) + 5};
         assert_int_equal(cvet_parse(arena, headless, NULL, &parsed), CVET_INVALID);
