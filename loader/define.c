@@ -51,7 +51,7 @@ typedef struct {
 /* Fails the class with the report's last finding. */
 static bool fail(definer *d, cvet_loaded_class *loaded, cvet_status status)
 {
-    if (status == CVET_NO_MEMORY || d->report.arena->exhausted)
+    if (d->report.arena->exhausted)
         return false;
     loaded->loading = cvet_keep_failure(loaded->loader->heap, status, d->report.last, loaded);
     return loaded->loading;

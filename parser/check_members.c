@@ -147,9 +147,8 @@ static bool check_method(cvet_checker *c, const cvet_member *method)
         || !cvet_check_text(c, at + 4, CVET_AS_METHOD_DESCRIPTOR))
         return false;
     cvet_bytes name = cvet_checked_text(c, method->name_index);
-    bool is_special = name.data[0] == '<';
-    unsigned flags = is_special ? cvet_effective_flags(c->view, method) : method->access_flags;
-    return (!is_special
+    unsigned flags = cvet_effective_flags(c->view, method);
+    return (name.data[0] != '<'
             || check_special_method(c, at, name, cvet_checked_text(c, method->descriptor_index)))
            && cvet_check_method_flags(c, at, name) && check_argument_slots(c, at, method, flags)
            && cvet_check_member_attributes(c, method, CVET_IN_METHOD)

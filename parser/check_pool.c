@@ -20,7 +20,7 @@ bool cvet_map_pool(cvet_checker *c)
     if (!(pool->descriptors = CVET_NEW(c->arena, uint16_t, view->pool_count))
         || !cvet_map_text(c->arena, constants, cvet_widest_vectors(), &pool->text_map))
         return false;
-    pool->has_unusual_text = pool->text_map.unusual_count != pool->unusual_outside_text;
+    pool->unusual_in_text = pool->text_map.unusual_count - pool->unusual_outside_text;
     cvet_start_checker(c);
     return true;
 }
@@ -29,7 +29,7 @@ bool cvet_map_pool(cvet_checker *c)
 static bool check_encodings(cvet_checker *c)
 {
     const struct cvet_pool *pool = c->view->pool;
-    size_t unseen = pool->text_map.unusual_count - pool->unusual_outside_text;
+    size_t unseen = pool->unusual_in_text;
     for (const uint16_t *index = pool->with_tag[CVET_TAG_Utf8]; unseen > 0 && *index; index++) {
         cvet_bytes text = cvet_checked_text(c, *index);
         size_t unusual = cvet_count_unusual(text);

@@ -50,7 +50,7 @@ bool cvet_decode_module_names(cvet_module_names *m)
         if (cvet_tag_at(c->view, index) != CVET_TAG_Utf8)
             continue;
         name_key key = {m->names, cvet_text(c->view, index)};
-        if (c->view->pool->has_unusual_text) {
+        if (c->view->pool->unusual_in_text > 0) {
             if (!check_encoding(c, index))
                 return false;
             key.text = decode(c->scratch, key.text);

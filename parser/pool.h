@@ -39,7 +39,7 @@ struct cvet_pool {
     /* The constants of each tag as a list that ends in 0. Checks take one kind at a time,
      * since the order in the file is none that a processor can predict. */
     uint16_t *with_tag[CVET_TAG_Package + 1];
-    size_t unusual_outside_text; /* bytes of the constants that are zero or not ASCII */
+    size_t unusual_outside_text; /* bytes that are zero or not ASCII */
     size_t header;               /* the offset where the constants that were decoded end */
     size_t end;                  /* the offset up to which the file was decoded */
 
@@ -48,7 +48,7 @@ struct cvet_pool {
     uint16_t *descriptors; /* the method descriptors that are not overlong */
     size_t descriptor_count;
     uint16_t overlong_descriptor; /* one whose parameters take over 255 slots, or 0 */
-    bool has_unusual_text;        /* some Utf8 has a byte that is zero or not ASCII */
+    size_t unusual_in_text;       /* bytes of the Utf8s that are zero or not ASCII */
     bool is_verifiable;           /* it found no fault that a JVM would */
 };
 

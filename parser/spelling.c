@@ -35,9 +35,7 @@ const char *cvet_format(cvet_arena *arena, const char *format, ...)
 static const char *convert(cvet_arena *arena, cvet_bytes text, uint8_t slash, size_t longest)
 {
     size_t kept = text.size < longest ? text.size : longest;
-    uint8_t unusual = 0;
-    for (size_t i = 0; i < kept; i++)
-        unusual |= (uint8_t)(text.data[i] | (text.data[i] - 1)) & 0x80;
+    bool unusual = cvet_count_unusual(cvet_slice(text, 0, kept)) > 0;
     /* A malformed byte becomes three. */
     uint8_t *out = cvet_allocate(arena, kept + sizeof "...", unusual ? 3 : 1);
     if (!out)

@@ -68,7 +68,7 @@ static void check_old_text(cvet_strict_checker *s)
 {
     const cvet_class *view = s->c.view;
     bool may_be_overlong =
-        view->pool->has_unusual_text && view->major_version <= LAST_VERSION_WITH_LAX_UTF8;
+        view->pool->unusual_in_text > 0 && view->major_version <= LAST_VERSION_WITH_LAX_UTF8;
     CVET_FOR_EACH_CONSTANT (index, view, CVET_TAG_Utf8) {
         if (may_be_overlong)
             CVET_WARN_UNLESS(s, LAX_UTF8, check_shortest_form(&s->c, index));

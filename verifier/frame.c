@@ -82,11 +82,9 @@ bool cvet_enter_method(cvet_verifier *v)
     cvet_frame *frame = &v->frame;
     if (!signature || !cvet_spend(v, keep_base(frame, 0)))
         return false;
-    bool is_special = v->entries[method->name_index].lead == '<';
-    bool is_initializer =
-        is_special & (v->entries[method->name_index].first != sizeof "<init>" - 1);
-    bool constructs = is_special & !is_initializer & (v->this_type != CVET_OBJECT);
-    size_t receivers = !(method->access_flags & CVET_ACC_STATIC) & !is_initializer;
+    bool constructs = cvet_is_constructor_name(cvet_text(v->view, method->name_index))
+                      && v->this_type != CVET_OBJECT;
+    size_t receivers = cvet_effective_flags(v->view, method) & CVET_ACC_STATIC ? 0 : 1;
     frame->locals[0] = constructs ? CVET_UNINITIALIZED_THIS : v->this_type;
     memcpy(frame->locals + receivers, signature->slots, CVET_FEW_SLOTS * sizeof(cvet_type));
     if (CVET_UNLIKELY(signature->slot_count > CVET_FEW_SLOTS))

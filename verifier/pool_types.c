@@ -110,11 +110,6 @@ bool cvet_start_types(cvet_verifier *v)
 /* Takes one type, or V, off the front of a legal descriptor that ends at `end`. */
 CVET_INLINE cvet_type take_type(cvet_verifier *v, const uint8_t **at, const uint8_t *end)
 {
-    static const uint8_t primitives['Z' + 1] = {
-        ['B'] = CVET_INT,   ['C'] = CVET_INT,  ['D'] = CVET_DOUBLE,
-        ['F'] = CVET_FLOAT, ['I'] = CVET_INT,  ['J'] = CVET_LONG,
-        ['S'] = CVET_INT,   ['V'] = CVET_VOID, ['Z'] = CVET_INT,
-    };
     unsigned dimensions = 0;
     while (CVET_UNLIKELY((*at)[dimensions] == '['))
         dimensions++;
@@ -122,7 +117,7 @@ CVET_INLINE cvet_type take_type(cvet_verifier *v, const uint8_t **at, const uint
     const uint8_t *name = *at += dimensions + 1;
     if (letter != 'L')
         return CVET_UNLIKELY(dimensions) ? cvet_primitive_array(letter, dimensions)
-                                         : primitives[letter];
+                                         : cvet_type_of_letter(letter);
     size_t size = cvet_find_stop(&v->view->pool->text_map, (cvet_bytes){name, (size_t)(end - name)},
                                  CVET_STOP_CLASS_NAME);
     cvet_type element = intern_class(v, (cvet_bytes){name, size});

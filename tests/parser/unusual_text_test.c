@@ -67,7 +67,7 @@ static void only_text_is_counted(void **state)
         assert_int_equal(cvet_parse(arena, headless, NULL, &parsed), CVET_INVALID);
         const struct cvet_pool *pool = parsed.view->pool;
         assert_int_equal(parsed.view->decoded, CVET_PART_POOL);
-        assert_int_equal(pool->text_map.unusual_count - pool->unusual_outside_text, unusual);
+        assert_int_equal(pool->unusual_in_text, unusual);
         cvet_arena_reset(arena);
     }
     cvet_arena_destroy(arena);
