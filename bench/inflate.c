@@ -67,7 +67,7 @@ int main(int argc, char **argv)
         (void)fputs("usage: bench_inflate JOBS JAR...\n", stderr);
         return 2;
     }
-    (void)setenv("TZ", "UTC0", 1); /* as classvet does, for libzip's sake */
+    (void)setenv("TZ", "UTC0", 1); /* or libzip looks for the time zone at every entry */
     cvet_run_in_parallel((unsigned)jobs, (size_t)argc - 2, inflate_jar, argv + 2);
     printf("%zu classes, %.1f MB, %zu unreadable\n", (size_t)class_count, (double)byte_count / 1e6,
            (size_t)failure_count);

@@ -57,7 +57,7 @@ int main(int argc, char **argv)
     long jobs = argc > 3 ? strtol(argv[2], NULL, 10) : 0;
     if (jobs < 1 || jobs > CVET_MOST_JOBS)
         errx(2, "usage: bench_load_and_link JDK JOBS JAR...");
-    (void)setenv("TZ", "UTC0", 1); /* as classvet does, for libzip's sake */
+    (void)setenv("TZ", "UTC0", 1); /* or libzip looks for the time zone at every entry */
     cvet_arena *arena = cvet_arena_create(NULL);
     for (int i = 3; arena && i < argc; i++)
         list_classes(arena, argv[i]);

@@ -1,7 +1,6 @@
 #include "cli/command.h"
 
 #include <signal.h>
-#include <stdlib.h>
 
 static void let_the_write_fail(int signal_number)
 {
@@ -10,8 +9,6 @@ static void let_the_write_fail(int signal_number)
 
 int main(int argc, char **argv)
 {
-    /* libzip calls mktime for every entry, which stats /etc/localtime unless TZ is set. */
-    (void)setenv("TZ", "UTC0", 1);
     /* A handler, because child processes would inherit SIG_IGN. */
     (void)signal(SIGPIPE, let_the_write_fail);
     (void)signal(SIGXFSZ, let_the_write_fail);

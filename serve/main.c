@@ -241,7 +241,6 @@ static cvet_exit interpret(cvet_invocation *invocation, cvet_strings arguments)
 
 int main(int argc, char **argv)
 {
-    (void)setenv("TZ", "UTC0", 1); /* for libzip's speed, as in classvet */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
     cvet_output out;

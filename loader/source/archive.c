@@ -5,6 +5,13 @@
 #include <libdeflate.h>
 #include <stdatomic.h>
 
+/* Near the end of either buffer, libdeflate changes to a slower loop. Most classes are so small
+ * that it pays to keep both ends away. */
+enum {
+    PACKED_SLACK = 32,
+    INFLATED_SLACK = 320,
+};
+
 typedef struct {
     cvet_source source;
     cvet_zip zip;
@@ -36,30 +43,33 @@ cvet_entry_extent cvet_archive_extent(const cvet_source *source, size_t entry)
                                row->is_stored};
 }
 
-static cvet_status inflate_exactly(cvet_bytes packed, uint8_t *out, size_t size,
+/* `packed` is followed by PACKED_SLACK zeros, and `out` has `room` for at least `size` bytes. */
+static cvet_status inflate_exactly(cvet_bytes packed, uint8_t *out, size_t size, size_t room,
                                    cvet_reading *reading)
 {
     struct libdeflate_decompressor *inflater = cvet_inflater_of(reading);
     if (!inflater)
         return CVET_NO_MEMORY;
-    enum libdeflate_result result =
-        libdeflate_deflate_decompress(inflater, packed.data, packed.size, out, size, NULL);
-    if (result == LIBDEFLATE_SUCCESS)
-        return CVET_OK;
-    if (result == LIBDEFLATE_BAD_DATA)
+    size_t used = 0;
+    size_t made = 0;
+    enum libdeflate_result result = libdeflate_deflate_decompress_ex(
+        inflater, packed.data, packed.size + PACKED_SLACK, out, room, &used, &made);
+    bool has_ended = result == LIBDEFLATE_SUCCESS;
+    if (result == LIBDEFLATE_BAD_DATA || (has_ended && used > packed.size))
         cvet_report_message(reading->report, CVET_RULE_ENTRY_UNREADABLE,
                             "the entry's compressed data is damaged");
-    else
+    else if (!has_ended || made != size)
         cvet_report_add(reading->report, CVET_RULE_ENTRY_UNREADABLE,
                         "the entry inflates to %s than its declared %zu bytes",
-                        result == LIBDEFLATE_SHORT_OUTPUT ? "fewer" : "more", size);
+                        has_ended && made < size ? "fewer" : "more", size);
+    else
+        return CVET_OK;
     return CVET_INVALID;
 }
 
-cvet_status cvet_archive_extract(const cvet_source *source, size_t entry, cvet_reading *reading,
-                                 uint8_t *out)
+static cvet_status extract(const cvet_zip *zip, size_t entry, cvet_reading *reading, uint8_t *out,
+                           size_t slack)
 {
-    const cvet_zip *zip = &archive_of(source)->zip;
     const cvet_zip_entry *row = &zip->entries[entry];
     if (row->is_stored || row->packed_size > zip->file.size)
         return cvet_zip_read_raw(zip, entry, reading, out);
@@ -67,13 +77,22 @@ cvet_status cvet_archive_extract(const cvet_source *source, size_t entry, cvet_r
     if (!scratch)
         return CVET_NO_MEMORY;
     cvet_arena_mark mark = cvet_mark(scratch);
-    uint8_t *packed = CVET_NEW(scratch, uint8_t, (size_t)row->packed_size);
+    size_t packed_size = (size_t)row->packed_size;
+    uint8_t *packed = CVET_NEW(scratch, uint8_t, packed_size + PACKED_SLACK);
     cvet_status status = packed ? cvet_zip_read_raw(zip, entry, reading, packed) : CVET_NO_MEMORY;
-    if (status == CVET_OK)
-        status = inflate_exactly((cvet_bytes){packed, (size_t)row->packed_size}, out,
-                                 (size_t)row->size, reading);
+    if (status == CVET_OK) {
+        memset(packed + packed_size, 0, PACKED_SLACK);
+        status = inflate_exactly((cvet_bytes){packed, packed_size}, out, (size_t)row->size,
+                                 (size_t)row->size + slack, reading);
+    }
     cvet_rewind(scratch, mark);
     return status;
+}
+
+cvet_status cvet_archive_extract(const cvet_source *source, size_t entry, cvet_reading *reading,
+                                 uint8_t *out)
+{
+    return extract(&archive_of(source)->zip, entry, reading, out, 0);
 }
 
 cvet_status cvet_archive_window(const cvet_source *source, size_t entry, cvet_reading *reading,
@@ -103,11 +122,12 @@ static cvet_status read_entry(cvet_source *source, size_t entry, cvet_reading *r
         cvet_report_limit(reading->report, "the entry", CVET_LIMIT_class_bytes, limit);
         return CVET_REFUSED;
     }
-    uint8_t *bytes = CVET_NEW(reading->report->arena, uint8_t, (size_t)extent.size);
+    uint8_t *bytes =
+        CVET_NEW(reading->report->arena, uint8_t, (size_t)extent.size + INFLATED_SLACK);
     if (!bytes)
         return CVET_NO_MEMORY;
     *out = (cvet_bytes){bytes, (size_t)extent.size};
-    return cvet_archive_extract(source, entry, reading, bytes);
+    return extract(&archive_of(source)->zip, entry, reading, bytes, INFLATED_SLACK);
 }
 
 cvet_status cvet_archive_open(cvet_arena *arena, const cvet_file *file, const char *path,

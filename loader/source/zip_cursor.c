@@ -8,17 +8,16 @@
 #include <zip.h>
 
 enum {
-    PAGE_ENTRIES = 32,
-    PAGE_RECORD_BYTES = ZIP_CENTRAL_BYTES + 1,
     BUFFER_BYTES = 64 << 10,
     USUAL_LOCAL_EXTRA = 64,
+    LONGEST_STEP = 1024, /* between entries, for reading to count as in order */
     FIRST_DOS_DATE = 1 << 5 | 1,
+    DIRECTORY_BYTES = ZIP_CENTRAL_BYTES + ZIP_END_BYTES,
 };
 
-/* The archive that libzip sees needs no zip64. It has the file from the page's first entry on, then
- * zeros, where libzip looks for other end records, and then the page's directory. */
-static const uint64_t furthest_header = 1ULL << 30, largest_data = 2ULL << 30;
-static const uint64_t zeros_at = 0xd0000000, directory_at = 0xe0000000;
+/* The archive that libzip sees needs no zip64. It has the file from the entry's local header on,
+ * then zeros, where libzip looks for other end records, and then the directory. */
+static const uint64_t largest_data = 2ULL << 30, zeros_at = 0xd0000000, directory_at = 0xe0000000;
 
 typedef struct cvet_zip_cursor {
     cvet_allocator allocator;
@@ -27,13 +26,13 @@ typedef struct cvet_zip_cursor {
     cvet_reading *reading; /* of the call in progress */
     cvet_status status;    /* of the last read of the file */
 
-    zip_t *page; /* or NULL */
-    size_t first_entry, entry_count;
-    uint64_t page_start, page_end; /* in the file; the end is an estimate */
-    uint64_t position;             /* libzip's */
+    uint64_t entry_start, entry_end; /* in the file; the end leaves out any extra field */
+    uint64_t needed_end;             /* a guess at where the bytes that will be asked for end */
+
+    zip_t *archive;    /* or NULL */
+    uint64_t position; /* libzip's */
     zip_error_t error;
-    size_t directory_size;
-    uint8_t directory[PAGE_ENTRIES * PAGE_RECORD_BYTES + ZIP_END_BYTES];
+    uint8_t directory[DIRECTORY_BYTES];
 
     uint64_t buffer_at;
     size_t buffered;
@@ -45,35 +44,46 @@ static uint64_t smaller(uint64_t a, uint64_t b)
     return a < b ? a : b;
 }
 
-/* Reads ahead to the end of the page, so that most entries cost no system call. */
+/* Gives how many of the bytes, from the first on, were in the buffer. */
+static size_t copy_buffered(const zip_cursor *cursor, uint64_t at, size_t size, uint8_t *out)
+{
+    uint64_t skipped = at - cursor->buffer_at;
+    if (skipped >= cursor->buffered)
+        return 0;
+    size = (size_t)smaller(size, cursor->buffered - skipped);
+    memcpy(out, cursor->buffer + skipped, size);
+    return size;
+}
+
+/* Reads ahead, so that most entries cost no system call. */
 static cvet_status read_file(zip_cursor *cursor, uint64_t at, size_t size, uint8_t *out)
 {
+    size_t done = copy_buffered(cursor, at, size, out);
+    if (done == size)
+        return CVET_OK;
+    at += done;
+    size -= done;
     const cvet_file *file = &cursor->file;
-    if (at < cursor->buffer_at || at + size > cursor->buffer_at + cursor->buffered) {
-        if (file->memory || size > BUFFER_BYTES / 2 || at + size > cursor->page_end)
-            return cvet_file_read(file, at, size, out, cursor->reading);
-        size_t ahead = (size_t)smaller(cursor->page_end - at, BUFFER_BYTES);
-        cursor->buffered = 0;
-        cvet_status status = cvet_file_read(file, at, ahead, cursor->buffer, cursor->reading);
-        if (status != CVET_OK)
-            return status;
-        cursor->buffer_at = at;
-        cursor->buffered = ahead;
-    }
-    memcpy(out, cursor->buffer + (at - cursor->buffer_at), size);
-    return CVET_OK;
+    if (file->memory || size > BUFFER_BYTES / 2 || at + size > cursor->needed_end)
+        return cvet_file_read(file, at, size, out + done, cursor->reading);
+    size_t ahead = (size_t)smaller(cursor->needed_end - at, BUFFER_BYTES);
+    cvet_status status = cvet_file_read(file, at, ahead, cursor->buffer, cursor->reading);
+    cursor->buffer_at = at;
+    cursor->buffered = status == CVET_OK ? ahead : 0;
+    copy_buffered(cursor, at, size, out + done);
+    return status;
 }
 
 static zip_int64_t serve_bytes(zip_cursor *cursor, uint8_t *out, uint64_t wanted)
 {
     uint64_t at = cursor->position;
-    size_t size = (size_t)smaller(wanted, directory_at + cursor->directory_size - at);
+    size_t size = (size_t)smaller(wanted, directory_at + DIRECTORY_BYTES - at);
     if (at >= directory_at) {
         memcpy(out, cursor->directory + (at - directory_at), size);
     } else if (at >= zeros_at) {
         size = (size_t)smaller(size, directory_at - at);
         memset(out, 0, size);
-    } else if ((cursor->status = read_file(cursor, cursor->page_start + at, size, out))
+    } else if ((cursor->status = read_file(cursor, cursor->entry_start + at, size, out))
                != CVET_OK) {
         zip_error_set(&cursor->error, ZIP_ER_READ, 0);
         return -1;
@@ -86,7 +96,7 @@ static zip_int64_t serve_libzip(void *context, void *data, zip_uint64_t size,
                                 zip_source_cmd_t command)
 {
     zip_cursor *cursor = context;
-    uint64_t archive_size = directory_at + cursor->directory_size;
+    uint64_t archive_size = directory_at + DIRECTORY_BYTES;
     switch (command) {
     case ZIP_SOURCE_READ:
         return serve_bytes(cursor, data, size);
@@ -116,57 +126,28 @@ static zip_int64_t serve_libzip(void *context, void *data, zip_uint64_t size,
     }
 }
 
-static bool fits_page(const zip_cursor *cursor, const cvet_zip_entry *entry)
+/* The one entry is called deflated, or libzip would compute a CRC, which a JVM does not check. It
+ * is as large as any, and only as much of it is read as the real one has. */
+static void write_directory(uint8_t directory[DIRECTORY_BYTES])
 {
-    return entry->offset >= cursor->page_start
-           && entry->offset - cursor->page_start < furthest_header
-           && entry->packed_size < largest_data;
-}
-
-/* Every entry is called deflated, or libzip would compute a CRC, which a JVM does not check. */
-static void add_to_page(zip_cursor *cursor, const cvet_zip_entry *entry)
-{
-    uint8_t *record = cursor->directory + cursor->entry_count * PAGE_RECORD_BYTES;
-    cvet_store_le(record, 4, ZIP_CENTRAL_SIGNATURE);
-    cvet_store_le(record + ZIP_CENTRAL_METHOD, 2, ZIP_METHOD_DEFLATED);
-    cvet_store_le(record + ZIP_CENTRAL_DATE, 2, FIRST_DOS_DATE);
-    cvet_store_le(record + ZIP_CENTRAL_PACKED_SIZE, 4, entry->packed_size);
-    cvet_store_le(record + ZIP_CENTRAL_SIZE, 4, 1);
-    cvet_store_le(record + ZIP_CENTRAL_NAME_SIZE, 2, 1);
-    cvet_store_le(record + ZIP_CENTRAL_OFFSET, 4, entry->offset - cursor->page_start);
-    record[ZIP_CENTRAL_BYTES] = (uint8_t)('0' + cursor->entry_count++);
-
-    uint64_t end =
-        entry->offset + ZIP_LOCAL_BYTES + entry->name_size + USUAL_LOCAL_EXTRA + entry->packed_size;
-    if (end > cursor->page_end)
-        cursor->page_end = smaller(end, cursor->file.size);
-}
-
-static void write_page(zip_cursor *cursor, const cvet_zip *zip, size_t first)
-{
-    memset(cursor->directory, 0, sizeof cursor->directory);
-    cursor->first_entry = first;
-    cursor->page_start = cursor->page_end = zip->entries[first].offset;
-    size_t last = (size_t)smaller(first + PAGE_ENTRIES, zip->entry_count);
-    for (size_t i = first; i < last && fits_page(cursor, &zip->entries[i]); i++)
-        add_to_page(cursor, &zip->entries[i]);
-
-    size_t records_size = cursor->entry_count * PAGE_RECORD_BYTES;
-    uint8_t *end = cursor->directory + records_size;
+    cvet_store_le(directory, 4, ZIP_CENTRAL_SIGNATURE);
+    cvet_store_le(directory + ZIP_CENTRAL_METHOD, 2, ZIP_METHOD_DEFLATED);
+    cvet_store_le(directory + ZIP_CENTRAL_DATE, 2, FIRST_DOS_DATE);
+    cvet_store_le(directory + ZIP_CENTRAL_PACKED_SIZE, 4, largest_data);
+    cvet_store_le(directory + ZIP_CENTRAL_SIZE, 4, 1);
+    uint8_t *end = directory + ZIP_CENTRAL_BYTES;
     cvet_store_le(end, 4, ZIP_END_SIGNATURE);
-    cvet_store_le(end + ZIP_END_COUNT_ON_DISK, 2, cursor->entry_count);
-    cvet_store_le(end + ZIP_END_COUNT, 2, cursor->entry_count);
-    cvet_store_le(end + ZIP_END_DIRECTORY_SIZE, 4, records_size);
+    cvet_store_le(end + ZIP_END_COUNT_ON_DISK, 2, 1);
+    cvet_store_le(end + ZIP_END_COUNT, 2, 1);
+    cvet_store_le(end + ZIP_END_DIRECTORY_SIZE, 4, ZIP_CENTRAL_BYTES);
     cvet_store_le(end + ZIP_END_DIRECTORY_OFFSET, 4, directory_at);
-    cursor->directory_size = records_size + ZIP_END_BYTES;
 }
 
-static void close_page(zip_cursor *cursor)
+static void close_archive(zip_cursor *cursor)
 {
-    if (cursor->page)
-        zip_discard(cursor->page);
-    cursor->page = NULL;
-    cursor->entry_count = 0;
+    if (cursor->archive)
+        zip_discard(cursor->archive);
+    cursor->archive = NULL;
 }
 
 /* libzip reports some failures of malloc as a damaged archive, so errno has a say. */
@@ -197,15 +178,15 @@ static void open_libzip_once(void)
         zip_discard(empty);
 }
 
-static cvet_status open_page(zip_cursor *cursor)
+static cvet_status open_archive(zip_cursor *cursor)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, open_libzip_once);
     zip_error_t error;
     zip_error_init(&error);
-    cursor->page =
+    cursor->archive =
         open_with_libzip(zip_source_function_create(serve_libzip, cursor, &error), &error);
-    cvet_status status = cursor->page ? CVET_OK : fail_in_libzip(cursor, &error);
+    cvet_status status = cursor->archive ? CVET_OK : fail_in_libzip(cursor, &error);
     zip_error_fini(&error);
     return status;
 }
@@ -218,6 +199,7 @@ static zip_cursor *cursor_of(cvet_reading *reading)
         if (!cursor)
             return NULL;
         memset(cursor, 0, offsetof(zip_cursor, buffer));
+        write_directory(cursor->directory);
         cursor->allocator = allocator;
         zip_error_init(&cursor->error);
         reading->zip_cursor = cursor;
@@ -229,8 +211,10 @@ static zip_cursor *cursor_of(cvet_reading *reading)
 
 static cvet_status move_to(zip_cursor *cursor, const cvet_zip *zip, size_t entry)
 {
+    const cvet_zip_entry *row = &zip->entries[entry];
+    bool is_in_order =
+        cursor->serial == zip->serial && row->offset - cursor->entry_end <= LONGEST_STEP;
     if (cursor->serial != zip->serial) {
-        close_page(cursor);
         cvet_file_close(&cursor->file);
         cursor->buffered = 0;
         cursor->file = zip->file;
@@ -239,10 +223,12 @@ static cvet_status move_to(zip_cursor *cursor, const cvet_zip *zip, size_t entry
         if (status != CVET_OK)
             return status;
     }
-    if (entry < cursor->first_entry || entry - cursor->first_entry >= cursor->entry_count) {
-        close_page(cursor);
-        write_page(cursor, zip, entry);
-    }
+    cvet_prefetch((uintptr_t)row + CVET_CACHE_LINE);
+    cursor->entry_start = row->offset;
+    cursor->entry_end = row->offset + ZIP_LOCAL_BYTES + row->name_size + row->packed_size;
+    cursor->needed_end = is_in_order
+                             ? zip->file.size
+                             : smaller(cursor->entry_end + USUAL_LOCAL_EXTRA, zip->file.size);
     return CVET_OK;
 }
 
@@ -291,14 +277,17 @@ cvet_status cvet_zip_read_raw(const cvet_zip *zip, size_t entry, cvet_reading *r
         return cvet_fail_to_read(reading, "the entry has 2 GiB or more of compressed data");
     zip_cursor *cursor = reading->zip_cursor;
     errno = 0;
-    if (!cursor->page && (status = open_page(cursor)) != CVET_OK)
+    if (!cursor->archive && (status = open_archive(cursor)) != CVET_OK)
         return status;
-    zip_file_t *raw = zip_fopen_index(cursor->page, entry - cursor->first_entry, ZIP_FL_COMPRESSED);
-    if (!raw)
-        return fail_in_libzip(cursor, zip_get_error(cursor->page));
-    if (zip_fread(raw, out, size) != (zip_int64_t)size)
-        status = fail_in_libzip(cursor, zip_file_get_error(raw));
-    zip_fclose(raw);
+    zip_file_t *raw = zip_fopen_index(cursor->archive, 0, ZIP_FL_COMPRESSED);
+    if (!raw || zip_fread(raw, out, size) != (zip_int64_t)size)
+        status =
+            fail_in_libzip(cursor, raw ? zip_file_get_error(raw) : zip_get_error(cursor->archive));
+    if (raw)
+        zip_fclose(raw);
+    /* libzip remembers a failure to read, which the next entry must not inherit. */
+    if (status != CVET_OK)
+        close_archive(cursor);
     return status;
 }
 
@@ -306,7 +295,7 @@ void cvet_zip_cursor_destroy(zip_cursor *cursor)
 {
     if (!cursor)
         return;
-    close_page(cursor);
+    close_archive(cursor);
     cvet_file_close(&cursor->file);
     zip_error_fini(&cursor->error);
     cursor->allocator.release(cursor->allocator.context, cursor);

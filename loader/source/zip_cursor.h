@@ -1,9 +1,9 @@
 /* One thread's place in one archive, from which libzip gives the raw bytes of entries.
  *
  * libzip never sees an archive's own central directory, which it may read otherwise than a JVM, and
- * would keep at about 350 bytes an entry. It is shown a clean directory of the next few entries.
- * Each thread has its own, with its own descriptor, so threads share no lock, and an archive that
- * is not being read holds neither memory of libzip's nor a descriptor. */
+ * would keep at about 350 bytes an entry. It is shown a clean directory with one entry, whose local
+ * header is that of the entry being read. Each thread has its own, with its own descriptor, so
+ * threads share no lock, and an archive that is not being read holds no descriptor. */
 #ifndef CVET_LOADER_SOURCE_ZIP_CURSOR_H
 #define CVET_LOADER_SOURCE_ZIP_CURSOR_H
 

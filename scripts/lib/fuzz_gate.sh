@@ -59,6 +59,8 @@ check_threads() {
         cd "$work/threads/classes" || exit
         for name in *; do mv "$name" "$name.class"; done
         zip -qr ../all.zip . || exit
+        # Otherwise libzip makes glibc reload the zone, under a lock that the sanitizer cannot see.
+        export TZ=UTC0
         for threads in 1 4; do
             "$work/thread/classvet" verify --limit work=100000 --format json --jobs $threads ../all.zip . >../$threads.json ||
                 [ $? -eq 1 ] || exit

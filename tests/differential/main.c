@@ -235,7 +235,6 @@ int main(int argc, char **argv)
     run r = {(uint64_t)time(NULL), 20000, CVET_TRIAL_MIXED, "disagreements",
              .judges.jobs = cvet_available_cores()};
     read_options(&r, argc, argv);
-    (void)setenv("TZ", "UTC0", 1); /* or libzip looks for the time zone at every entry */
     r.judges.oracle =
         cvet_oracle_start(&(cvet_oracle_options){cvet_jdk25_or_skip(), .threads = r.judges.jobs});
     cvet_arena *lasting = cvet_arena_create(NULL);
