@@ -113,6 +113,8 @@ static cvet_arena_chunk *take_chunk(cvet_arena *arena, size_t needed)
     size_t size = next_chunk_size(arena, needed);
     cvet_arena_chunk *chunk =
         arena->allocator.allocate(arena->allocator.context, sizeof *chunk + size);
+    if (chunk && arena->prepare_chunk)
+        arena->prepare_chunk(chunk, size);
     if (chunk)
         chunk->size = size;
     return chunk;
@@ -134,12 +136,6 @@ void *cvet_allocate_slowly(cvet_arena *arena, size_t size)
     arena->next = chunk->data + size;
     arena->left = chunk->size - size;
     return chunk->data;
-}
-
-void *cvet_copy(cvet_arena *arena, const void *items, size_t count, size_t item_size)
-{
-    void *block = cvet_allocate(arena, count, item_size);
-    return block && count ? memcpy(block, items, count * item_size) : block;
 }
 
 bool cvet_grow(cvet_arena *arena, void *items, size_t count, size_t *capacity, size_t more,
@@ -173,17 +169,21 @@ void cvet_drop_chunks(cvet_arena *arena, const cvet_arena_chunk *last_kept)
     }
 }
 
-/* The first chunk stays in place, so that a small job and its rewinds never leave the quick path.
- */
+/* The latest chunk is the largest of those that are shared. It stays in place, so that the next
+ * job and its rewinds seldom leave the quick path. */
 void cvet_arena_reset(cvet_arena *arena)
 {
     for (; arena; arena = arena->scratch) {
-        cvet_arena_chunk *first = arena->chunks;
-        while (first && first->previous)
-            first = first->previous;
-        bool stays = shares_chunks && first && first->size <= LARGEST_SHARED_CHUNK;
-        cvet_rewind(arena, stays ? (cvet_arena_mark){first, first->data, first->size}
-                                 : (cvet_arena_mark){0});
+        cvet_arena_chunk *latest = arena->chunks;
+        bool stays = shares_chunks && latest && latest->size <= LARGEST_SHARED_CHUNK;
+        if (stays)
+            arena->chunks = latest->previous;
+        cvet_rewind(arena, (cvet_arena_mark){0});
+        if (stays) {
+            push(&arena->chunks, latest);
+            arena->next = latest->data;
+            arena->left = latest->size;
+        }
         arena->exhausted = false;
     }
 }

@@ -28,6 +28,7 @@ struct cvet_arena {
     cvet_arena_chunk *chunks, *spare_chunks;
     cvet_arena *scratch;
     cvet_allocator allocator;
+    void (*prepare_chunk)(void *start, size_t size); /* called for each new one; or NULL */
     bool exhausted;
 };
 
@@ -75,7 +76,12 @@ CVET_MUST_USE static inline void *cvet_allocate_padded(cvet_arena *arena, size_t
     return block;
 }
 
-CVET_MUST_USE void *cvet_copy(cvet_arena *arena, const void *items, size_t count, size_t item_size);
+CVET_MUST_USE static inline void *cvet_copy(cvet_arena *arena, const void *items, size_t count,
+                                            size_t item_size)
+{
+    void *block = cvet_allocate(arena, count, item_size);
+    return block && count ? memcpy(block, items, count * item_size) : block;
+}
 
 #define CVET_NEW(arena, type, count) ((type *)cvet_allocate(arena, count, sizeof(type)))
 #define CVET_NEW_ZEROED(arena, type, count)                                                        \

@@ -58,4 +58,20 @@ static inline uint32_t cvet_u4(const uint8_t *at)
     return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
 }
 
+/* By how many bytes a size is short of eight. Compilers make a branch of the plain form. */
+CVET_INLINE size_t cvet_short_of_eight(size_t size)
+{
+    return (8 - size) & -(size_t)(size < 8);
+}
+
+/* The last bytes of a text that is not empty, up to eight, as a number. The eight before its end
+ * must be readable, as they are in a pool. */
+CVET_INLINE uint64_t cvet_ending_of(cvet_bytes text)
+{
+    uint64_t bytes;
+    memcpy(&bytes, text.data + text.size - sizeof bytes, sizeof bytes);
+    size_t extra_bits = 8 * cvet_short_of_eight(text.size) % 64;
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? bytes << extra_bits : bytes >> extra_bits;
+}
+
 #endif

@@ -187,6 +187,13 @@ static bool check_code_attributes(cvet_checker *c, cvet_checked_code *checked, b
            || check_distinct_variables(c, code, plain.count, generic.count);
 }
 
+static void note_sizes(struct cvet_pool *pool, const cvet_code *code)
+{
+    pool->most.locals = code->max_locals > pool->most.locals ? code->max_locals : pool->most.locals;
+    pool->most.stack = code->max_stack > pool->most.stack ? code->max_stack : pool->most.stack;
+    pool->most.code = code->bytes.size > pool->most.code ? code->bytes.size : pool->most.code;
+}
+
 bool cvet_check_code(cvet_checker *c, const cvet_attribute *attribute, const cvet_member *method)
 {
     const cvet_code *code = method->code;
@@ -196,6 +203,7 @@ bool cvet_check_code(cvet_checker *c, const cvet_attribute *attribute, const cve
         return CVET_MALFORMED(c, code->bytes.data - 4, CODE_LENGTH,
                               "the method has %zu bytes of code, but must have from 1 to 65535",
                               code->bytes.size);
+    note_sizes(c->view->pool, code);
     bool is_lax = false;
     return check_handlers(c, code) && check_code_attributes(c, (cvet_checked_code *)code, &is_lax)
            && (!is_lax

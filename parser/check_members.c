@@ -42,9 +42,7 @@ CVET_INLINE uint64_t sample_of(const cvet_checker *c, size_t utf8)
     cvet_bytes text = cvet_checked_text(c, utf8);
     if (CVET_UNLIKELY(text.size > CVET_LONGEST_REHASHED_TEXT))
         return cvet_remember_hash(c->view, (uint32_t)utf8);
-    const uint8_t *last = text.data + text.size - 8;
-    uint64_t bytes = (uint64_t)cvet_u4(last) << 32 | cvet_u4(last + 4);
-    return (bytes << (text.size < 8 ? 64 - 8 * text.size : 0)) + text.size;
+    return cvet_ending_of(text) + text.size;
 }
 
 static uint32_t add_member(cvet_checker *c, cvet_index_set *seen, cvet_members members, uint32_t i)
@@ -143,8 +141,9 @@ static bool check_argument_slots(cvet_checker *c, const uint8_t *at, const cvet_
 static bool check_method(cvet_checker *c, const cvet_member *method)
 {
     const uint8_t *at = c->file + method->offset;
-    if (!cvet_check_text(c, at + 2, CVET_AS_METHOD_NAME)
-        || !cvet_check_text(c, at + 4, CVET_AS_METHOD_DESCRIPTOR))
+    if (!cvet_check_decoded_text(c, (cvet_index){at + 2, method->name_index}, CVET_AS_METHOD_NAME)
+        || !cvet_check_decoded_text(c, (cvet_index){at + 4, method->descriptor_index},
+                                    CVET_AS_METHOD_DESCRIPTOR))
         return false;
     cvet_bytes name = cvet_checked_text(c, method->name_index);
     unsigned flags = cvet_effective_flags(c->view, method);

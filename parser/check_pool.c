@@ -10,6 +10,8 @@ enum {
     REF_invokeSpecial = 7,
     REF_newInvokeSpecial = 8,
     REF_invokeInterface = 9,
+
+    SPARE_PARTS = 512, /* with one for each constant, these are enough for most classes */
 };
 
 bool cvet_map_pool(cvet_checker *c)
@@ -18,6 +20,7 @@ bool cvet_map_pool(cvet_checker *c)
     struct cvet_pool *pool = view->pool;
     cvet_bytes constants = cvet_slice(view->bytes, CVET_FIRST_CONSTANT_AT, pool->header);
     if (!(pool->descriptors = CVET_NEW(c->arena, uint16_t, view->pool_count))
+        || !CVET_RESERVE(c->arena, &pool->parts, view->pool_count + (size_t)SPARE_PARTS)
         || !cvet_map_text(c->arena, constants, cvet_widest_vectors(), &pool->text_map))
         return false;
     pool->unusual_in_text = pool->text_map.unusual_count - pool->unusual_outside_text;
@@ -55,28 +58,42 @@ static bool check_tag_version(cvet_checker *c, cvet_tag tag)
                cvet_tag_name(tag), needed, c->view->major_version);
 }
 
-/* The descriptor decides whether the name is judged as a method's or a field's. */
-CVET_INLINE bool check_name_and_type(cvet_checker *c, const uint8_t *body)
+CVET_INLINE cvet_index first_of(const cvet_checker *c, const cvet_pool_entry *entry)
 {
-    if (!cvet_check_index(c, body + 2, CVET_TAG_Utf8, "descriptor_index"))
-        return false;
-    const cvet_pool_entry *descriptor = &c->entries[cvet_u2(body + 2)];
-    if (descriptor->lead == '(' && descriptor->first > 0)
-        return cvet_check_text(c, body, CVET_AS_METHOD_NAME)
-               && cvet_check_text(c, body + 2, CVET_AS_METHOD_DESCRIPTOR);
-    return cvet_check_text(c, body, CVET_AS_FIELD_NAME)
-           && cvet_check_text(c, body + 2, CVET_AS_FIELD_DESCRIPTOR);
+    return (cvet_index){c->file + entry->offset, entry->first};
 }
 
-/* The u2 at `at` names a NameAndType, and those have been checked. */
-CVET_INLINE bool check_typed_name(cvet_checker *c, const uint8_t *at, bool of_method)
+CVET_INLINE cvet_index second_of(const cvet_checker *c, const cvet_pool_entry *entry)
 {
-    if (!cvet_check_index(c, at, CVET_TAG_NameAndType, "name_and_type_index"))
+    return (cvet_index){c->file + entry->offset + 2, entry->second};
+}
+
+/* The descriptor decides whether the name is judged as a method's or a field's. */
+CVET_INLINE bool check_name_and_type(cvet_checker *c, cvet_index name, cvet_index type)
+{
+    if (!cvet_check_decoded_index(c, type, CVET_TAG_Utf8, "descriptor_index"))
         return false;
-    const cvet_pool_entry *name_and_type = &c->entries[cvet_u2(at)];
+    const cvet_pool_entry *descriptor = &c->entries[type.value];
+    if (descriptor->lead == '(' && descriptor->first > 0)
+        return cvet_check_decoded_text(c, name, CVET_AS_METHOD_NAME)
+               && cvet_check_decoded_text(c, type, CVET_AS_METHOD_DESCRIPTOR);
+    return cvet_check_decoded_text(c, name, CVET_AS_FIELD_NAME)
+           && cvet_check_decoded_text(c, type, CVET_AS_FIELD_DESCRIPTOR);
+}
+
+/* The constant names a NameAndType, and those have been checked. It gets a copy of what that holds,
+ * to spare each instruction a chain of loads. */
+CVET_INLINE bool check_typed_name(cvet_checker *c, cvet_pool_entry *entry, bool of_method)
+{
+    if (!cvet_check_decoded_index(c, second_of(c, entry), CVET_TAG_NameAndType,
+                                  "name_and_type_index"))
+        return false;
+    const cvet_pool_entry *name_and_type = &c->entries[entry->second];
+    entry->member = (cvet_typed_name){name_and_type->second, name_and_type->first};
+    entry->lead = c->entries[name_and_type->first].lead;
     cvet_text_role role = of_method ? CVET_AS_METHOD_DESCRIPTOR : CVET_AS_FIELD_DESCRIPTOR;
     return CVET_LIKELY(c->entries[name_and_type->second].roles & role)
-           || cvet_check_text(c, c->file + name_and_type->offset + 2, role);
+           || cvet_check_decoded_text(c, second_of(c, name_and_type), role);
 }
 
 CVET_COLD static bool reject_special_reference(cvet_checker *c, const uint8_t *body)
@@ -91,14 +108,12 @@ CVET_COLD static bool reject_special_reference(cvet_checker *c, const uint8_t *b
 
 /* The name is legal, so its size tells <init> from <clinit>. Too many references are to <init> for
  * a branch on that to be predicted. */
-CVET_INLINE bool check_special_reference(cvet_checker *c, const uint8_t *body)
+CVET_INLINE bool check_special_reference(cvet_checker *c, const cvet_pool_entry *reference)
 {
-    const cvet_pool_entry *name_and_type = &c->entries[cvet_u2(body + 2)];
-    const cvet_pool_entry *name = &c->entries[name_and_type->first];
-    bool is_void = cvet_returns_void(cvet_checked_text(c, name_and_type->second));
-    unsigned faults = (name->first ^ (sizeof "<init>" - 1)) | !is_void;
-    return CVET_LIKELY(faults * (name->lead == '<') == 0)
-           || (reject_special_reference(c, body), false);
+    bool is_void = cvet_returns_void(cvet_checked_text(c, reference->member.descriptor));
+    unsigned faults = (c->entries[reference->member.name].first ^ (sizeof "<init>" - 1)) | !is_void;
+    return CVET_LIKELY(faults * (reference->lead == '<') == 0)
+           || (reject_special_reference(c, c->file + reference->offset), false);
 }
 
 static bool handle_takes(unsigned kind, cvet_tag tag, unsigned version)
@@ -133,38 +148,36 @@ static bool check_method_handle(cvet_checker *c, const uint8_t *body)
                              kind, cvet_spell(c->arena, name));
 }
 
-static bool check_dynamic(cvet_checker *c, uint32_t index, const uint8_t *body)
+static bool check_dynamic(cvet_checker *c, cvet_pool_entry *entry)
 {
-    if (!c->highest_dynamic || cvet_u2(body) > cvet_entry(c->view, c->highest_dynamic)->first)
-        c->highest_dynamic = (uint16_t)index;
-    return check_typed_name(c, body + 2, cvet_tag_at(c->view, index) == CVET_TAG_InvokeDynamic);
+    if (!c->highest_dynamic || entry->first > c->entries[c->highest_dynamic].first)
+        c->highest_dynamic = (uint16_t)(entry - c->entries);
+    return check_typed_name(c, entry, entry->tag == CVET_TAG_InvokeDynamic);
 }
 
-CVET_INLINE bool check_constant(cvet_checker *c, uint32_t index, cvet_tag tag)
+CVET_INLINE bool check_constant(cvet_checker *c, cvet_pool_entry *entry, cvet_tag tag)
 {
-    const uint8_t *body = c->file + c->entries[index].offset;
+    cvet_index first = first_of(c, entry);
     switch (tag) {
     case CVET_TAG_Class:
-        return cvet_check_text(c, body, CVET_AS_CLASS_NAME);
+        return cvet_check_decoded_text(c, first, CVET_AS_CLASS_NAME);
     case CVET_TAG_String:
-        return cvet_check_index(c, body, CVET_TAG_Utf8, "string_index");
+        return cvet_check_decoded_index(c, first, CVET_TAG_Utf8, "string_index");
     case CVET_TAG_Fieldref:
-        return cvet_check_index(c, body, CVET_TAG_Class, "class_index")
-               && check_typed_name(c, body + 2, false);
     case CVET_TAG_Methodref:
     case CVET_TAG_InterfaceMethodref:
-        return cvet_check_index(c, body, CVET_TAG_Class, "class_index")
-               && check_typed_name(c, body + 2, true)
-               && (tag != CVET_TAG_Methodref || check_special_reference(c, body));
+        return cvet_check_decoded_index(c, first, CVET_TAG_Class, "class_index")
+               && check_typed_name(c, entry, tag != CVET_TAG_Fieldref)
+               && (tag != CVET_TAG_Methodref || check_special_reference(c, entry));
     case CVET_TAG_NameAndType:
-        return check_name_and_type(c, body);
+        return check_name_and_type(c, first, second_of(c, entry));
     case CVET_TAG_MethodHandle:
-        return check_method_handle(c, body);
+        return check_method_handle(c, first.at);
     case CVET_TAG_MethodType:
-        return cvet_check_text(c, body, CVET_AS_METHOD_DESCRIPTOR);
+        return cvet_check_decoded_text(c, first, CVET_AS_METHOD_DESCRIPTOR);
     case CVET_TAG_Dynamic:
     case CVET_TAG_InvokeDynamic:
-        return check_dynamic(c, index, body);
+        return check_dynamic(c, entry);
     default:
         return true;
     }
@@ -173,7 +186,7 @@ CVET_INLINE bool check_constant(cvet_checker *c, uint32_t index, cvet_tag tag)
 CVET_INLINE bool check_all(cvet_checker *c, cvet_tag tag)
 {
     CVET_FOR_EACH_CONSTANT (index, c->view, tag)
-        if (!check_constant(c, index, tag))
+        if (!check_constant(c, &c->entries[index], tag))
             return false;
     return true;
 }

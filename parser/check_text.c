@@ -1,6 +1,10 @@
 /* Judging a Utf8 in a role, once. */
 #include "parser/checker.h"
 
+enum {
+    MOST_KEPT_PARTS = 1 << 18 /* the rest are taken apart again if code uses them */
+};
+
 static cvet_bytes text_of(const cvet_checker *c, const cvet_pool_entry *entry)
 {
     return (cvet_bytes){c->file + entry->offset, entry->first};
@@ -33,15 +37,18 @@ bool cvet_fits_as_field_descriptor(const cvet_checker *c, cvet_pool_entry *entry
 
 bool cvet_fits_as_method_descriptor(const cvet_checker *c, cvet_pool_entry *entry)
 {
+    struct cvet_pool *pool = c->view->pool;
     cvet_parameters parameters;
-    if (!cvet_is_method_descriptor(text_of(c, entry), c->syntax, &parameters))
+    if (!cvet_is_method_descriptor(text_of(c, entry), c->syntax, c->arena, &pool->parts,
+                                   &parameters))
         return false;
     entry->second = parameters.slots < UINT16_MAX ? (uint16_t)parameters.slots : UINT16_MAX;
-    struct cvet_pool *pool = c->view->pool;
-    if (CVET_UNLIKELY(parameters.slots > CVET_MOST_ARGUMENT_SLOTS))
+    if (CVET_UNLIKELY(parameters.slots > CVET_MOST_ARGUMENT_SLOTS)) {
         pool->overlong_descriptor = (uint16_t)(entry - c->entries);
-    else
+    } else if (CVET_LIKELY(pool->parts.count < MOST_KEPT_PARTS)) {
         pool->descriptors[pool->descriptor_count++] = (uint16_t)(entry - c->entries);
+        pool->parts.count += parameters.slots + 1;
+    }
     unsigned width = parameters.slots > parameters.count ? CVET_WITH_WIDE_PARAMETER : 0;
     return note_role(entry, CVET_AS_METHOD_DESCRIPTOR | width, true);
 }

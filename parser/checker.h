@@ -54,15 +54,26 @@ static inline cvet_bytes cvet_checked_text(const cvet_checker *c, size_t utf8)
 CVET_COLD void cvet_report_wrong_constant(cvet_checker *c, const uint8_t *at, const char *item,
                                           const char *expected);
 
+/* An index in the file. Where its value has been decoded already, that is quicker to use. */
+typedef struct {
+    const uint8_t *at;
+    size_t value;
+} cvet_index;
+
+CVET_INLINE bool cvet_check_decoded_index(cvet_checker *c, cvet_index index, cvet_tag tag,
+                                          const char *item)
+{
+    if (CVET_LIKELY(index.value < c->pool_count && c->entries[index.value].tag == tag))
+        return true;
+    cvet_report_wrong_constant(c, index.at, item, cvet_tag_name(tag));
+    return false;
+}
+
 /* The u2 at `at`, which the JVMS calls `item`, is the index of a constant of this kind. */
 CVET_INLINE bool cvet_check_index(cvet_checker *c, const uint8_t *at, cvet_tag tag,
                                   const char *item)
 {
-    size_t index = cvet_u2(at);
-    if (CVET_LIKELY(index < c->pool_count && c->entries[index].tag == tag))
-        return true;
-    cvet_report_wrong_constant(c, at, item, cvet_tag_name(tag));
-    return false;
+    return cvet_check_decoded_index(c, (cvet_index){at, cvet_u2(at)}, tag, item);
 }
 
 static inline bool cvet_check_optional_index(cvet_checker *c, const uint8_t *at, cvet_tag tag,
@@ -98,15 +109,19 @@ CVET_INLINE bool cvet_fits(const cvet_checker *c, cvet_pool_entry *utf8, cvet_te
                                                   : cvet_fits_as_method_descriptor(c, utf8));
 }
 
+CVET_INLINE bool cvet_check_decoded_text(cvet_checker *c, cvet_index index, cvet_text_role role)
+{
+    if (CVET_LIKELY(index.value < c->pool_count && c->entries[index.value].tag == CVET_TAG_Utf8
+                    && cvet_fits(c, &c->entries[index.value], role)))
+        return true;
+    cvet_reject_text(c, index.at, role);
+    return false;
+}
+
 /* The u2 at `at` is the index of a Utf8 that is legal in this role. */
 CVET_INLINE bool cvet_check_text(cvet_checker *c, const uint8_t *at, cvet_text_role role)
 {
-    size_t index = cvet_u2(at);
-    if (CVET_LIKELY(index < c->pool_count && c->entries[index].tag == CVET_TAG_Utf8
-                    && cvet_fits(c, &c->entries[index], role)))
-        return true;
-    cvet_reject_text(c, at, role);
-    return false;
+    return cvet_check_decoded_text(c, (cvet_index){at, cvet_u2(at)}, role);
 }
 
 CVET_COLD void cvet_report_attribute_length(cvet_checker *c, const cvet_attribute *attribute,

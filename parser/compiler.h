@@ -23,6 +23,7 @@ CVET_INLINE void cvet_prefetch(uintptr_t address)
 }
 
 #define CVET_NOT_INLINE __attribute__((noinline))
+#define CVET_CONST __attribute__((const)) /* so that a call can be put off, or left out */
 #define CVET_COLD __attribute__((cold, noinline))
 #define CVET_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define CVET_LIKELY(condition) __builtin_expect(!!(condition), 1)

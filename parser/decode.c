@@ -4,6 +4,10 @@
 #include "parser/pool.h"
 #include "parser/reader.h"
 
+enum {
+    FETCHED_AHEAD = 2048 /* bytes, for a class that is not in the processor's cache */
+};
+
 typedef struct {
     cvet_arena *arena;
     cvet_class *view;
@@ -184,45 +188,46 @@ CVET_NOT_INLINE static size_t decode_constants(cvet_class *view, cvet_reader *ou
     const uint8_t *file = view->bytes.data;
     uint16_t *list_end[CVET_COUNT_OF(pool->with_tag)];
     memcpy(list_end, pool->with_tag, sizeof list_end);
-    cvet_reader reader = *outer;
+    const uint8_t *at = outer->next;
+    const uint8_t *end = at + outer->left;
     size_t unusual = 0;
     size_t index = 1;
-    for (; index < count && reader.left >= 5; index++, entry++) {
-        /* A line for each constant soon runs ahead, into the members. */
-        cvet_prefetch((uintptr_t)file + (index + 4) * CVET_CACHE_LINE);
-        const uint8_t *start = reader.next;
-        size_t tag = start[0];
-        size_t fixed_size = constant_sizes[tag];
+    for (; index < count && at <= end - 5; index++, entry++) {
+        cvet_prefetch((uintptr_t)at + FETCHED_AHEAD);
+        size_t tag = at[0];
+        uint32_t body = cvet_u4(at + 1);
         size_t is_text = -(size_t)(tag <= CVET_TAG_Utf8);
-        uint32_t body = cvet_u4(start + 1);
-        if (!cvet_skip(&reader, 1 + fixed_size + (body >> 16 & is_text)))
+        size_t text_size = body >> 16 & is_text;
+        size_t fixed_size = constant_sizes[tag];
+        if (CVET_UNLIKELY(text_size + fixed_size >= (size_t)(end - at)))
             break;
-        entry->offset = (uint32_t)((size_t)(start - file) + 1 - 2 * is_text);
-        entry->hash = 0;
-        entry->second = (uint16_t)body;
-        entry->first = (uint16_t)(body >> 16);
-        entry->tag = (uint8_t)tag;
-        entry->lead = start[3];
-        entry->roles = entry->attribute_kind = 0;
+        const uint8_t *next = at + 1;
+        CVET_COMPUTE_NOW(next);
+        next += text_size;
+        CVET_COMPUTE_NOW(next);
+        next += fixed_size;
+        *entry = (cvet_pool_entry){.offset = (uint32_t)((size_t)(at - file) + 1 - 2 * is_text),
+                                   .second = (uint16_t)body,
+                                   .first = (uint16_t)(body >> 16),
+                                   .tag = (uint8_t)tag,
+                                   .lead = (uint8_t)(body >> 8)};
         if (CVET_UNLIKELY(fixed_size % 8 == 0)) {
-            if (fixed_size == 0 || index + 1 == count) {
-                reader = (cvet_reader){start, view->bytes.size - (size_t)(start - file)};
+            if (fixed_size == 0 || index + 1 == count)
                 break;
-            }
-            unusual += count_unusual(body, body_bits[tag])
-                       + count_unusual(cvet_u4(start + 5), body_bits[tag]);
+            unusual += count_unusual(cvet_u4(at + 5), body_bits[tag]);
             *list_end[tag]++ = (uint16_t)index++;
             *++entry = (cvet_pool_entry){0};
-            continue;
+        } else {
+            *list_end[tag]++ = (uint16_t)index;
         }
         unusual += count_unusual(body, body_bits[tag]);
-        *list_end[tag]++ = (uint16_t)index;
+        at = next;
     }
 #define X(name, tag, ...) *list_end[tag] = 0;
     CVET_TAGS(X)
 #undef X
     pool->unusual_outside_text = unusual;
-    *outer = reader;
+    *outer = (cvet_reader){at, (size_t)(end - at)};
     return index;
 }
 

@@ -64,8 +64,8 @@ CVET_INLINE size_t class_name_size(cvet_bytes text, cvet_name_syntax syntax)
 }
 
 /* Moves `at`, which is before `end`, past one field type and returns its slots; or returns 0. */
-CVET_INLINE unsigned skip_field_type(const uint8_t **at, const uint8_t *end,
-                                     cvet_name_syntax syntax)
+CVET_INLINE unsigned take_field_type(const uint8_t **at, const uint8_t *end,
+                                     cvet_name_syntax syntax, cvet_descriptor_part *part)
 {
     static const uint8_t primitive_slots[256] = {
         ['B'] = 1, ['C'] = 1, ['D'] = 2, ['F'] = 1, ['I'] = 1, ['J'] = 2, ['S'] = 1, ['Z'] = 1,
@@ -76,42 +76,54 @@ CVET_INLINE unsigned skip_field_type(const uint8_t **at, const uint8_t *end,
         if (++letter == end || letter - start > CVET_MOST_DIMENSIONS)
             return 0;
     const uint8_t *next = *at = letter + 1;
-    if (*letter != 'L')
-        return letter == start ? primitive_slots[*letter] : primitive_slots[*letter] > 0;
+    uint8_t element = *letter;
+    if (element != 'L') {
+        *part = (cvet_descriptor_part){.dimensions = (uint8_t)(letter - start), .letter = element};
+        return letter == start ? primitive_slots[element] : primitive_slots[element] > 0;
+    }
     size_t size = class_name_size((cvet_bytes){next, (size_t)(end - next)}, syntax);
-    next += size;
-    if (CVET_UNLIKELY(size == 0 || next == end || *next != ';'))
+    if (CVET_UNLIKELY(size == 0 || next + size == end || next[size] != ';'))
         return 0;
-    *at = next + 1;
+    *part = (cvet_descriptor_part){(uint32_t)(next - syntax.map->start), (uint16_t)size,
+                                   (uint8_t)(letter - start), 'L'};
+    *at = next + size + 1;
     return 1;
 }
 
-CVET_INLINE bool is_field_type(const uint8_t *at, const uint8_t *end, cvet_name_syntax syntax)
+CVET_INLINE bool is_field_type(const uint8_t *at, const uint8_t *end, cvet_name_syntax syntax,
+                               cvet_descriptor_part *part)
 {
-    return at < end && skip_field_type(&at, end, syntax) > 0 && at == end;
+    return at < end && take_field_type(&at, end, syntax, part) > 0 && at == end;
 }
 
 bool cvet_is_field_descriptor(cvet_bytes text, cvet_name_syntax syntax)
 {
-    return text.size > 0 && is_field_type(text.data, text.data + text.size, syntax);
+    cvet_descriptor_part part;
+    return text.size > 0 && is_field_type(text.data, text.data + text.size, syntax, &part);
 }
 
-bool cvet_is_method_descriptor(cvet_bytes text, cvet_name_syntax syntax,
-                               cvet_parameters *parameters)
+bool cvet_is_method_descriptor(cvet_bytes text, cvet_name_syntax syntax, cvet_arena *arena,
+                               cvet_descriptor_parts *parts, cvet_parameters *parameters)
 {
-    if (text.size < 3 || text.data[0] != '(')
+    if (text.size < 3 || text.data[0] != '(' || !CVET_RESERVE(arena, parts, 2 * text.size))
         return false;
+    const cvet_text_map map = *syntax.map; /* a copy, which writing the parts cannot change */
+    syntax.map = &map;
     const uint8_t *at = text.data + 1;
     const uint8_t *end = text.data + text.size;
-    cvet_parameters found = {0};
-    for (; *at != ')'; found.count++) {
-        unsigned slots = skip_field_type(&at, end, syntax);
+    cvet_descriptor_part *first = parts->items + parts->count;
+    cvet_descriptor_part *part = first;
+    uint32_t count = 0;
+    for (; *at != ')'; count++) {
+        unsigned slots = take_field_type(&at, end, syntax, part);
         if (CVET_UNLIKELY(slots == 0 || at == end))
             return false;
-        found.slots += slots;
+        part[1] = (cvet_descriptor_part){.letter = part->letter | 0x20};
+        part += slots;
     }
-    *parameters = found;
-    return (end - at == 2 && at[1] == 'V') || is_field_type(at + 1, end, syntax);
+    *parameters = (cvet_parameters){count, (uint32_t)(part - first)};
+    *part = (cvet_descriptor_part){.letter = 'V'};
+    return (end - at == 2 && at[1] == 'V') || is_field_type(at + 1, end, syntax, part);
 }
 
 bool cvet_is_class_name(cvet_bytes text, cvet_name_syntax syntax)

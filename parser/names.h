@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    const cvet_text_map *map; /* that covers the text; identifiers need none */
+    const cvet_text_map *map; /* that covers the text */
     bool as_identifiers;      /* names are Java identifiers, as before version 49 */
 } cvet_name_syntax;
 
@@ -28,8 +28,10 @@ bool cvet_is_class_name(cvet_bytes text, cvet_name_syntax syntax);
 bool cvet_is_field_name(cvet_bytes text, cvet_name_syntax syntax);
 bool cvet_is_method_name(cvet_bytes text, cvet_name_syntax syntax);
 bool cvet_is_field_descriptor(cvet_bytes text, cvet_name_syntax syntax);
-bool cvet_is_method_descriptor(cvet_bytes text, cvet_name_syntax syntax,
-                               cvet_parameters *parameters);
+
+/* Also leaves its parts in the spare room of `parts`, which it grows. False without memory too. */
+bool cvet_is_method_descriptor(cvet_bytes text, cvet_name_syntax syntax, cvet_arena *arena,
+                               cvet_descriptor_parts *parts, cvet_parameters *parameters);
 
 static inline bool cvet_is_constructor_name(cvet_bytes name)
 {
@@ -41,6 +43,18 @@ static inline bool cvet_is_initializer_name(cvet_bytes name)
     return cvet_equal(name, CVET_LITERAL("<clinit>"));
 }
 
+/* Quicker forms for a legal method name, of which only those two start with <. Real names have such
+ * sizes too often for a branch on that to be predicted. */
+static inline bool cvet_names_constructor(cvet_bytes name)
+{
+    return ((name.data[0] ^ (size_t)'<') | (name.size ^ (sizeof "<init>" - 1))) == 0;
+}
+
+static inline bool cvet_names_initializer(cvet_bytes name)
+{
+    return ((name.data[0] ^ (size_t)'<') | (name.size ^ (sizeof "<clinit>" - 1))) == 0;
+}
+
 /* For a legal method descriptor. */
 static inline bool cvet_returns_void(cvet_bytes descriptor)
 {
@@ -50,8 +64,8 @@ static inline bool cvet_returns_void(cvet_bytes descriptor)
 /* A method's flags as the JVM takes them: <clinit> is static and nothing else, whatever it says. */
 static inline uint16_t cvet_effective_flags(const cvet_class *view, const cvet_member *method)
 {
-    return cvet_is_initializer_name(cvet_text(view, method->name_index)) ? CVET_ACC_STATIC
-                                                                         : method->access_flags;
+    return cvet_names_initializer(cvet_text(view, method->name_index)) ? CVET_ACC_STATIC
+                                                                       : method->access_flags;
 }
 
 #endif

@@ -23,16 +23,35 @@ typedef enum {
     CVET_WITH_WIDE_PARAMETER = 32, /* not a role, but found along with the last */
 } cvet_text_role;
 
+/* The indexes of two Utf8s. */
+typedef struct {
+    uint16_t descriptor, name;
+} cvet_typed_name;
+
 typedef struct {
     uint32_t offset; /* of what follows the tag; for a Utf8, of the text */
-    uint32_t hash;   /* of a Utf8, at least a long one that members share; else 0 */
+    union {
+        uint32_t hash;          /* of a Utf8, at least a long one that members share; else 0 */
+        cvet_typed_name member; /* of a constant that has a NameAndType, once it is checked */
+    };
     uint16_t second; /* a method descriptor's parameter slots; otherwise the u2 after `first` */
     uint16_t first;  /* a Utf8's size; otherwise the first u2 after the tag */
     uint8_t tag;
-    uint8_t lead;           /* a Utf8's first byte, if it has one */
+    uint8_t lead;           /* a Utf8's first byte, if it has one; or that of the member's name */
     uint8_t roles;          /* cvet_text_role */
     uint8_t attribute_kind; /* what a Utf8 means as an attribute's name, plus one; 0: not known */
 } cvet_pool_entry;
+
+/* A method descriptor, taken apart: one of these for each slot of its parameters, and then one for
+ * its result. */
+typedef struct {
+    uint32_t name_at; /* for L: from the start of the text map */
+    uint16_t name_size;
+    uint8_t dimensions;
+    uint8_t letter; /* of the element; in lower case for the second slot of a J or D */
+} cvet_descriptor_part;
+
+typedef CVET_VECTOR(cvet_descriptor_part) cvet_descriptor_parts;
 
 struct cvet_pool {
     cvet_pool_entry *entries;
@@ -45,11 +64,15 @@ struct cvet_pool {
 
     /* Set by cvet_parse. */
     cvet_text_map text_map;
-    uint16_t *descriptors; /* the method descriptors that are not overlong */
+    uint16_t *descriptors; /* the method descriptors whose parts were kept: all, in a real class */
     size_t descriptor_count;
+    cvet_descriptor_parts parts;  /* of those, in the same order */
     uint16_t overlong_descriptor; /* one whose parameters take over 255 slots, or 0 */
     size_t unusual_in_text;       /* bytes of the Utf8s that are zero or not ASCII */
-    bool is_verifiable;           /* it found no fault that a JVM would */
+    struct {
+        size_t locals, stack, code;
+    } most;             /* that any one method has */
+    bool is_verifiable; /* it found no fault that a JVM would */
 };
 
 #define CVET_FOR_EACH_CONSTANT(index, view, tag)                                                   \
@@ -136,6 +159,6 @@ static inline bool cvet_is_loadable(cvet_tag tag)
 /* The class-file version that introduced a tag; 0 for a byte that is none. */
 unsigned cvet_first_version_of(uint8_t tag);
 
-const char *cvet_attribute_name(cvet_attribute_kind kind);
+CVET_CONST const char *cvet_attribute_name(cvet_attribute_kind kind);
 
 #endif

@@ -32,17 +32,37 @@ const char *cvet_format(cvet_arena *arena, const char *format, ...)
     return text;
 }
 
+CVET_INLINE void copy_run(uint8_t *restrict out, const uint8_t *text, size_t size, uint8_t slash)
+{
+    for (size_t i = 0; i < size; i++)
+        out[i] = text[i] == '/' ? slash : text[i];
+}
+
+/* Runs of one size become vector instructions. The last overlaps the one before. */
+static void copy_with_slash(uint8_t *restrict out, const uint8_t *text, size_t size, uint8_t slash)
+{
+    enum {
+        RUN = 16
+    };
+    if (size < RUN) {
+        copy_run(out, text, size, slash);
+        return;
+    }
+    for (size_t at = 0; at < size - RUN; at += RUN)
+        copy_run(out + at, text + at, RUN, slash);
+    copy_run(out + size - RUN, text + size - RUN, RUN, slash);
+}
+
 static const char *convert(cvet_arena *arena, cvet_bytes text, uint8_t slash, size_t longest)
 {
     size_t kept = text.size < longest ? text.size : longest;
-    bool unusual = cvet_count_unusual(cvet_slice(text, 0, kept)) > 0;
+    bool unusual = !cvet_is_all_usual(cvet_slice(text, 0, kept));
     /* A malformed byte becomes three. */
     uint8_t *out = cvet_allocate(arena, kept + sizeof "...", unusual ? 3 : 1);
     if (!out)
         return "";
     size_t size = unusual ? 0 : kept;
-    for (size_t i = 0; i < size; i++)
-        out[i] = text.data[i] == '/' ? slash : text.data[i];
+    copy_with_slash(out, text.data, size, slash);
     size_t dropped = text.size - kept;
     text = cvet_slice(text, size, text.size);
     while (text.size > dropped) {

@@ -50,7 +50,7 @@ static bool check_shortest_form(cvet_checker *c, uint32_t index)
                              cvet_spell(c->arena, text), bad);
 }
 
-static bool check_by_todays_syntax(cvet_checker *c, uint32_t index)
+static bool check_by_todays_syntax(cvet_checker *c, uint32_t index, cvet_descriptor_parts *room)
 {
     cvet_bytes text = cvet_text(c->view, index);
     unsigned roles = cvet_entry(c->view, index)->roles;
@@ -58,7 +58,7 @@ static bool check_by_todays_syntax(cvet_checker *c, uint32_t index)
     return ((!(roles & CVET_AS_CLASS_NAME) || cvet_is_class_name(text, c->syntax))
             && (!(roles & CVET_AS_FIELD_DESCRIPTOR) || cvet_is_field_descriptor(text, c->syntax))
             && (!(roles & CVET_AS_METHOD_DESCRIPTOR)
-                || cvet_is_method_descriptor(text, c->syntax, &parameters)))
+                || cvet_is_method_descriptor(text, c->syntax, c->scratch, room, &parameters)))
            || CVET_MALFORMED(c, cvet_constant_start(c->view, index), LAX_NAME,
                              "in \"%s\" (#%u), a class name starts or ends with a slash",
                              cvet_spell(c->arena, text), index);
@@ -69,10 +69,11 @@ static void check_old_text(cvet_strict_checker *s)
     const cvet_class *view = s->c.view;
     bool may_be_overlong =
         view->pool->unusual_in_text > 0 && view->major_version <= LAST_VERSION_WITH_LAX_UTF8;
+    cvet_descriptor_parts room = {0};
     CVET_FOR_EACH_CONSTANT (index, view, CVET_TAG_Utf8) {
         if (may_be_overlong)
             CVET_WARN_UNLESS(s, LAX_UTF8, check_shortest_form(&s->c, index));
-        CVET_WARN_UNLESS(s, LAX_NAME, check_by_todays_syntax(&s->c, index));
+        CVET_WARN_UNLESS(s, LAX_NAME, check_by_todays_syntax(&s->c, index, &room));
     }
 }
 

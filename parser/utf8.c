@@ -46,6 +46,16 @@ static bool is_plain_word(const uint8_t *at)
     return ((word | (word - 0x0101010101010101U)) & 0x8080808080808080U) == 0;
 }
 
+bool cvet_is_all_usual(cvet_bytes text)
+{
+    if (text.size < 8)
+        return cvet_count_unusual(text) == 0;
+    bool is_usual = is_plain_word(text.data + text.size - 8);
+    for (size_t at = 0; at < text.size - 8; at += 8)
+        is_usual &= is_plain_word(text.data + at);
+    return is_usual;
+}
+
 size_t cvet_count_unusual(cvet_bytes text)
 {
     uint32_t count = 0;

@@ -20,5 +20,6 @@ size_t cvet_encode_utf8(uint32_t character, uint8_t *out);
 
 /* The bytes that are zero or not ASCII, in text of less than 4 GiB. */
 size_t cvet_count_unusual(cvet_bytes text);
+bool cvet_is_all_usual(cvet_bytes text);
 
 #endif

@@ -59,9 +59,9 @@ static cvet_answer ask_anew(cvet_verifier *v, question q)
 {
     size_t text_size = cvet_name_of(v, q.to).size + cvet_name_of(v, q.from).size;
     if (q.member) {
-        const cvet_pool_entry *name_and_type = cvet_member_of(v, q.member);
-        text_size += cvet_text(v->view, name_and_type->first).size
-                     + cvet_text(v->view, name_and_type->second).size;
+        cvet_typed_name member = cvet_member_of(v, q.member);
+        text_size +=
+            cvet_text(v->view, member.name).size + cvet_text(v->view, member.descriptor).size;
     }
     if (!cvet_spend(v, CVET_WORK_PER_NEW_QUESTION + text_size / CVET_BYTES_PER_WORK))
         return CVET_FAILED;
@@ -210,15 +210,15 @@ cvet_answer cvet_may_call_specially(cvet_verifier *v, cvet_type owner)
 /* Object has no other protected members than these two, and an array's clone is public. */
 static bool may_be_protected_in_object(const cvet_verifier *v, uint32_t reference, bool on_array)
 {
-    cvet_bytes name = cvet_text(v->view, cvet_member_of(v, reference)->first);
+    cvet_bytes name = cvet_text(v->view, cvet_member_of(v, reference).name);
     return cvet_equal(name, CVET_LITERAL("finalize"))
            || (!on_array && cvet_equal(name, CVET_LITERAL("clone")));
 }
 
-cvet_answer cvet_may_access(cvet_verifier *v, uint32_t reference, cvet_type owner,
-                            cvet_type receiver)
+cvet_answer cvet_may_access_slowly(cvet_verifier *v, uint32_t reference, cvet_type owner,
+                                   cvet_type receiver)
 {
-    if (receiver == v->this_type || receiver == CVET_NULL || owner == v->this_type)
+    if (receiver == CVET_NULL || owner == v->this_type)
         return CVET_YES;
     bool on_array = cvet_dimensions_of(receiver) > 0;
     if (owner == CVET_OBJECT ? !may_be_protected_in_object(v, reference, on_array)
@@ -227,8 +227,15 @@ cvet_answer cvet_may_access(cvet_verifier *v, uint32_t reference, cvet_type owne
     /* Any object but a plain Object might implement the current interface. */
     if (cvet_verifies_interface(v) && (v->infers || (!on_array && receiver != CVET_OBJECT)))
         return CVET_YES;
-    return ask(v, (question){CVET_ASSUME_PROTECTED_ACCESS, on_array ? CVET_TOP : receiver, owner,
-                             (uint16_t)reference});
+    question q = {CVET_ASSUME_PROTECTED_ACCESS, on_array ? CVET_TOP : receiver, owner,
+                  (uint16_t)reference};
+    /* Most references have one receiver, which is quicker to keep with them. */
+    cvet_type *allowed = &v->memos[reference].allowed_receiver[v->infers];
+    if (*allowed || on_array)
+        return ask(v, q);
+    cvet_answer answer = ask_anew(v, q);
+    *allowed = answer == CVET_YES ? receiver : CVET_TOP;
+    return answer;
 }
 
 static bool has_hierarchy(cvet_verifier *v)

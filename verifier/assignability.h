@@ -30,9 +30,18 @@ CVET_INLINE cvet_answer cvet_is_assignable(cvet_verifier *v, cvet_type from, cve
 /* Whether invokespecial may name this class for a method other than <init>. */
 cvet_answer cvet_may_call_specially(cvet_verifier *v, cvet_type owner);
 
-/* JVMS 4.10.1.8: whether the member in pool entry `reference` may be used on the receiver. */
-cvet_answer cvet_may_access(cvet_verifier *v, uint32_t reference, cvet_type owner,
-                            cvet_type receiver);
+cvet_answer cvet_may_access_slowly(cvet_verifier *v, uint32_t reference, cvet_type owner,
+                                   cvet_type receiver);
+
+/* JVMS 4.10.1.8: whether the member in pool entry `reference` may be used on the receiver, which is
+ * an object or null. */
+CVET_INLINE cvet_answer cvet_may_access(cvet_verifier *v, uint32_t reference, cvet_type owner,
+                                        cvet_type receiver)
+{
+    return receiver == v->this_type || receiver == v->memos[reference].allowed_receiver[v->infers]
+               ? CVET_YES
+               : cvet_may_access_slowly(v, reference, owner, receiver);
+}
 
 /* For type inference, which needs true answers and so a hierarchy. The first says whether the
  * recorded type can stand for one that arrives; the second loads `first` before `second`. */

@@ -18,16 +18,20 @@ enum {
 
 /* A decoded method descriptor. */
 typedef struct {
-    uint32_t slot_count, value_count;
+    const cvet_type *slots; /* CVET_FEW_SLOTS more can be read */
+    uint32_t slot_count;
     cvet_type result;
-    cvet_type slots[]; /* followed by CVET_FEW_SLOTS of top */
 } cvet_signature;
 
 /* What is remembered of a pool entry, so that each is decoded once. Zero: nothing yet. */
 typedef union {
-    cvet_type type;                  /* of a Class, or of a Utf8 that is a field descriptor */
-    const cvet_signature *signature; /* of a Utf8 that is a method descriptor */
-    bool is_own_field;               /* of a Fieldref */
+    cvet_type type;           /* of a Class, or of a Utf8 that is a field descriptor */
+    cvet_signature signature; /* of a Utf8 that is a method descriptor */
+    struct {
+        /* The first on which it was asked for and may be used, by whether the verifier infers. */
+        cvet_type allowed_receiver[2];
+        bool is_own_field;
+    }; /* of a field or method reference */
 } cvet_pool_memo;
 
 typedef struct {
@@ -118,12 +122,12 @@ typedef struct {
     size_t pool_count;
 
     cvet_pool_memo *memos;
+    cvet_descriptor_parts spare_parts; /* for a descriptor whose parts the parser did not keep */
     CVET_VECTOR(cvet_class_name) names;
     /* A name has its seat, unless another came first; then it is in the set. */
     uint32_t *name_seats;
     unsigned seat_shift;
     cvet_index_set name_set;
-    cvet_type *long_names; /* by Utf8, for the few that are worth remembering; or NULL */
     cvet_index_set field_set;
     cvet_type this_type, super_type; /* the second is top for Object itself */
 
@@ -207,10 +211,9 @@ static inline cvet_tag cvet_tag_of(const cvet_verifier *v, size_t index)
     return index < v->pool_count ? (cvet_tag)v->entries[index].tag : CVET_TAG_None;
 }
 
-/* The NameAndType of a reference. */
-static inline const cvet_pool_entry *cvet_member_of(const cvet_verifier *v, size_t reference)
+static inline cvet_typed_name cvet_member_of(const cvet_verifier *v, size_t reference)
 {
-    return &v->entries[v->entries[reference].second];
+    return v->entries[reference].member;
 }
 
 static inline bool cvet_verifies_interface(const cvet_verifier *v)

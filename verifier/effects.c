@@ -16,7 +16,7 @@ bool cvet_apply_constant(cvet_verifier *v, uint32_t index)
     };
     uint8_t tag = v->entries[index].tag;
     cvet_type type = tag == CVET_TAG_Dynamic
-                         ? cvet_field_type_at(v, cvet_member_of(v, index)->second)
+                         ? cvet_field_type_at(v, cvet_member_of(v, index).descriptor)
                          : types[tag];
     return type && cvet_push(v, type);
 }
@@ -49,7 +49,7 @@ bool cvet_apply_new_array(cvet_verifier *v, const cvet_instruction *instruction)
     if (instruction->opcode == CVET_OP_newarray)
         return cvet_push(v, cvet_primitive_array(cvet_array_type_letter(instruction->operand), 1));
     cvet_type named = cvet_class_type(v, (uint32_t)instruction->operand);
-    return named && cvet_push(v, is_multi ? named : cvet_array_of(named, 1));
+    return cvet_push(v, is_multi ? named : cvet_array_of(named, 1));
 }
 
 /* `letter` is as in the opcode table, or 0 for any array. Null passes for every kind. */

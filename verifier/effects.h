@@ -137,7 +137,7 @@ CVET_INLINE bool cvet_apply_identity(cvet_verifier *v, uint8_t opcode, const cve
 CVET_INLINE bool cvet_apply_type_test(cvet_verifier *v, uint8_t opcode, uint32_t class_index)
 {
     cvet_type result = opcode == CVET_OP_checkcast ? cvet_class_type(v, class_index) : CVET_INT;
-    return result && cvet_pop(v, CVET_OBJECT) && cvet_push_slot(v, result);
+    return cvet_pop(v, CVET_OBJECT) && cvet_push_slot(v, result);
 }
 
 CVET_INLINE bool cvet_apply_return(cvet_verifier *v, char letter)

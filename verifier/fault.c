@@ -145,8 +145,8 @@ static const char *role_of(const cvet_verifier *v, const cvet_instruction *instr
 {
     if (cvet_opcodes[instruction->opcode].effect != CVET_EFFECT_INVOKE)
         return "";
-    uint32_t descriptor = cvet_name_and_type(v->view, (uint32_t)instruction->operand)->second;
-    const cvet_signature *signature = v->memos[descriptor].signature;
+    uint32_t descriptor = cvet_member_of(v, (uint32_t)instruction->operand).descriptor;
+    const cvet_signature *signature = &v->memos[descriptor].signature;
     size_t from_top = depth_before(v) - slot;
     if (from_top > signature->slot_count)
         return "";

@@ -4,17 +4,9 @@
 
 bool cvet_allocate_frame(cvet_verifier *v)
 {
-    size_t max_locals = 0;
-    size_t max_stack = 0;
-    size_t max_code = 0;
-    for (size_t i = 0; i < v->view->methods.count; i++) {
-        const cvet_code *code = v->view->methods.items[i].code;
-        if (!code)
-            continue;
-        max_locals = code->max_locals > max_locals ? code->max_locals : max_locals;
-        max_stack = code->max_stack > max_stack ? code->max_stack : max_stack;
-        max_code = code->bytes.size > max_code ? code->bytes.size : max_code;
-    }
+    size_t max_locals = v->view->pool->most.locals;
+    size_t max_stack = v->view->pool->most.stack;
+    size_t max_code = v->view->pool->most.code;
     v->frame.locals = CVET_NEW_ZEROED(v->arena, cvet_type, max_locals + CVET_NARROW_FRAME);
     v->frame.stack = CVET_NEW(v->arena, cvet_type, max_stack + CVET_SLOTS_AT_ONCE);
     v->method.marks = CVET_NEW(v->arena, uint8_t, max_code + CVET_SPARE_MARKS);
@@ -82,11 +74,13 @@ bool cvet_enter_method(cvet_verifier *v)
     cvet_frame *frame = &v->frame;
     if (!signature || !cvet_spend(v, keep_base(frame, 0)))
         return false;
-    bool constructs = cvet_is_constructor_name(cvet_text(v->view, method->name_index))
-                      && v->this_type != CVET_OBJECT;
+    bool constructs = cvet_names_constructor(cvet_text(v->view, method->name_index))
+                      & (v->this_type != CVET_OBJECT);
     size_t receivers = cvet_effective_flags(v->view, method) & CVET_ACC_STATIC ? 0 : 1;
     frame->locals[0] = constructs ? CVET_UNINITIALIZED_THIS : v->this_type;
-    memcpy(frame->locals + receivers, signature->slots, CVET_FEW_SLOTS * sizeof(cvet_type));
+    for (size_t at = 0; at < CVET_FEW_SLOTS; at += CVET_SLOTS_AT_ONCE)
+        *(cvet_slots *)(frame->locals + receivers + at) =
+            cvet_slots_at(signature->slots, at, signature->slot_count);
     if (CVET_UNLIKELY(signature->slot_count > CVET_FEW_SLOTS))
         copy_types(frame->locals + receivers, signature->slots, signature->slot_count);
     frame->depth = 0;

@@ -20,6 +20,13 @@ CVET_INLINE cvet_slots cvet_slots_at(const cvet_type *slots, size_t first, size_
            & (cvet_slots)((indexes){0, 1, 2, 3} + (int32_t)first < (int32_t)count);
 }
 
+CVET_INLINE bool cvet_is_zero(cvet_slots slots)
+{
+    uint64_t halves[2];
+    memcpy(halves, &slots, sizeof halves);
+    return (halves[0] | halves[1]) == 0;
+}
+
 /* Sizes the frame, and the arrays by pc, for every method of the class. */
 bool cvet_allocate_frame(cvet_verifier *v);
 

@@ -12,7 +12,7 @@ static const char *spell(const cvet_verifier *v, cvet_type type)
     return cvet_spell_verification_type(v, v->arena, type, CVET_SIMPLE);
 }
 
-static cvet_type owner_of(cvet_verifier *v, uint32_t reference)
+static cvet_type owner_of(const cvet_verifier *v, uint32_t reference)
 {
     return cvet_class_type(v, v->entries[reference].first);
 }
@@ -32,8 +32,6 @@ CVET_COLD static bool reject_access(cvet_verifier *v, cvet_type receiver)
 CVET_INLINE bool check_access(cvet_verifier *v, uint32_t reference, cvet_type owner,
                               cvet_type receiver)
 {
-    if (receiver == v->this_type)
-        return true;
     cvet_answer answer = cvet_may_access(v, reference, owner, receiver);
     return CVET_LIKELY(answer == CVET_YES)
            || (answer == CVET_NO && CVET_FAIL(reject_access(v, receiver)));
@@ -66,8 +64,8 @@ static bool look_for_own_field(cvet_verifier *v, uint32_t reference)
         cvet_index_set_add(fields, cvet_member_hash(view, key.name, key.descriptor), is_same_field,
                            &key, (uint32_t)i);
     }
-    const cvet_pool_entry *sought = cvet_name_and_type(view, reference);
-    field_key key = {view, sought->first, sought->second};
+    cvet_typed_name sought = cvet_member_of(v, reference);
+    field_key key = {view, sought.name, sought.descriptor};
     uint32_t hash = cvet_member_hash(view, key.name, key.descriptor);
     v->memos[reference].is_own_field =
         cvet_index_set_probe(fields, hash, is_same_field, &key)->item;
@@ -91,7 +89,7 @@ CVET_INLINE bool pop_field_receiver(cvet_verifier *v, uint8_t opcode, uint32_t r
 {
     cvet_type owner = owner_of(v, reference);
     cvet_type receiver;
-    if (!owner || !cvet_pop_slot(v, &receiver))
+    if (!cvet_pop_slot(v, &receiver))
         return false;
     if (CVET_UNLIKELY(cvet_dimensions_of(owner) > 0) && !v->infers)
         return CVET_FAIL(cvet_reject_code(v, CVET_RULE_CONSTANT_KIND,
@@ -107,12 +105,24 @@ CVET_INLINE bool pop_field_receiver(cvet_verifier *v, uint8_t opcode, uint32_t r
            && check_access(v, reference, owner, receiver);
 }
 
+/* Whether there are few, and cvet_plainly_fits holds of each. It takes no loop, whose end would be
+ * hard to predict. */
+CVET_INLINE bool all_plainly_fit(const cvet_type *from, const cvet_type *to, size_t count)
+{
+    cvet_slots wanted = cvet_slots_at(to, 0, count);
+    cvet_slots compared = ~(cvet_slots)(wanted == CVET_OBJECT) | CVET_KIND_BITS;
+    return cvet_is_zero((cvet_slots_at(from, 0, count) ^ wanted) & compared)
+           & (count <= CVET_SLOTS_AT_ONCE);
+}
+
 /* Type checking takes operands from the top of the stack down. Inference takes only their kinds in
  * that order, and then their classes from the receiver up. The order decides which class fails to
  * load first. */
 CVET_INLINE bool check_going_down(cvet_verifier *v, size_t first, const cvet_type *types,
                                   size_t count)
 {
+    if (CVET_LIKELY(all_plainly_fit(v->frame.stack + first, types, count)))
+        return true;
     while (count-- > 0)
         if (CVET_UNLIKELY(!cvet_plainly_fits(v->frame.stack[first + count], types[count]))
             && !(v->infers && cvet_is_object(v->frame.stack[first + count])
@@ -144,7 +154,7 @@ static bool apply_putfield(cvet_verifier *v, uint32_t reference, cvet_type type)
 
 CVET_INLINE bool apply_field(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 {
-    cvet_type type = cvet_field_type_at(v, cvet_member_of(v, reference)->second);
+    cvet_type type = cvet_field_type_at(v, cvet_member_of(v, reference).descriptor);
     if (!type)
         return false;
     if (opcode == CVET_OP_putfield)
@@ -183,18 +193,16 @@ static bool construct(cvet_verifier *v, uint32_t reference, cvet_type owner, cve
     bool names_class = cvet_tag_of(v, class_index) == CVET_TAG_Class;
     cvet_type created = names_class ? cvet_class_type(v, class_index) : CVET_VOID;
     if (created != owner)
-        return created
-               && CVET_FAIL(cvet_reject_value(v, slot, CVET_RULE_CONSTRUCTOR_CALL,
-                                              "%s is called on %s, which is of another class",
-                                              cvet_describe_instruction(v),
-                                              cvet_describe_value(v, object, CVET_SIMPLE)));
+        return CVET_FAIL(cvet_reject_value(
+            v, slot, CVET_RULE_CONSTRUCTOR_CALL, "%s is called on %s, which is of another class",
+            cvet_describe_instruction(v), cvet_describe_value(v, object, CVET_SIMPLE)));
     return check_access(v, reference, owner, owner) && cvet_replace_type(v, object, owner);
 }
 
 bool cvet_check_special_owner(cvet_verifier *v, uint32_t reference)
 {
     cvet_type owner = owner_of(v, reference);
-    cvet_answer answer = owner ? cvet_may_call_specially(v, owner) : CVET_FAILED;
+    cvet_answer answer = cvet_may_call_specially(v, owner);
     return answer == CVET_YES
            || (answer == CVET_NO
                && CVET_FAIL(cvet_reject_code(
@@ -209,8 +217,6 @@ CVET_INLINE bool pop_receiver(cvet_verifier *v, uint8_t opcode, uint32_t referen
     cvet_type owner = owner_of(v, reference);
     size_t slot = --v->frame.depth;
     cvet_type receiver = v->frame.stack[slot];
-    if (!owner)
-        return false;
     if (opcode != CVET_OP_invokespecial)
         return cvet_check_operand(v, slot, owner)
                && (opcode != CVET_OP_invokevirtual || check_access(v, reference, owner, receiver));
@@ -219,12 +225,20 @@ CVET_INLINE bool pop_receiver(cvet_verifier *v, uint8_t opcode, uint32_t referen
     return cvet_check_special_owner(v, reference) && cvet_check_operand(v, slot, v->this_type);
 }
 
+static size_t value_count(const cvet_signature *signature)
+{
+    size_t count = 0;
+    for (size_t slot = 0; slot < signature->slot_count; slot++)
+        count += !cvet_is_half(signature->slots[slot]);
+    return count;
+}
+
 CVET_INLINE bool apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference)
 {
-    uint32_t descriptor = cvet_member_of(v, reference)->second;
+    uint32_t descriptor = cvet_member_of(v, reference).descriptor;
     bool has_receiver = opcode != CVET_OP_invokestatic && opcode != CVET_OP_invokedynamic;
-    const cvet_signature *signature = v->memos[descriptor].signature;
-    if (!signature) {
+    const cvet_signature *signature = &v->memos[descriptor].signature;
+    if (CVET_UNLIKELY(!signature->slots)) {
         /* It may be huge, and each slot takes memory, so only code that has pushed them gets it
          * decoded. */
         size_t at_least = v->entries[descriptor].second;
@@ -236,7 +250,8 @@ CVET_INLINE bool apply_call(cvet_verifier *v, uint8_t opcode, uint32_t reference
     size_t count = signature->slot_count;
     if (CVET_UNLIKELY(count + has_receiver > v->frame.depth))
         return CVET_FAIL(cvet_reject_underflow(v, count + has_receiver));
-    if (CVET_UNLIKELY(signature->value_count + has_receiver > MOST_INFERRED_ARGUMENTS) && v->infers)
+    if (CVET_UNLIKELY(count + has_receiver > MOST_INFERRED_ARGUMENTS) && v->infers
+        && value_count(signature) + has_receiver > MOST_INFERRED_ARGUMENTS)
         return CVET_FAIL(
             cvet_reject_code(v, CVET_RULE_INVOKE_OPERANDS,
                              "HotSpot's type inference rejects a call with over 255 arguments"));

@@ -63,19 +63,107 @@ cvet_type cvet_intern_class(cvet_verifier *v, cvet_bytes name)
     return intern_class(v, name);
 }
 
-/* Nearly all are needed, and asking at each use whether it is the first costs more than the rest.
- */
-static bool decode_descriptors(cvet_verifier *v)
+/* For a class or an array. Its name is `part.name_at` bytes into `text`. */
+CVET_INLINE cvet_type reference_type(cvet_verifier *v, cvet_descriptor_part part,
+                                     const uint8_t *text)
 {
-    const struct cvet_pool *pool = v->view->pool;
-    /* A class must not be refused for names that its code never uses, and each takes a byte. */
-    bool may_have_too_many_names = pool->header >= CVET_MOST_NAMES;
-    if (may_have_too_many_names)
-        return true;
-    for (size_t i = 0; i < pool->descriptor_count; i++)
-        if (!cvet_decode_signature(v, pool->descriptors[i]))
+    if (CVET_UNLIKELY(part.letter != 'L'))
+        return cvet_primitive_array(part.letter, part.dimensions);
+    cvet_type element = intern_class(v, (cvet_bytes){text + part.name_at, part.name_size});
+    return element ? cvet_array_of(element, part.dimensions) : CVET_TOP;
+}
+
+/* The references are listed first, since no processor can predict which parts they are. */
+static const cvet_type *types_of(cvet_verifier *v, const cvet_descriptor_part *parts, size_t count)
+{
+    cvet_arena_mark mark = cvet_mark(v->scratch);
+    cvet_type *types = CVET_NEW(v->arena, cvet_type, count + CVET_FEW_SLOTS);
+    uint32_t *references = CVET_NEW(v->scratch, uint32_t, count);
+    if (!types || !references)
+        return NULL;
+    size_t reference_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        types[i] = cvet_type_of_letter(parts[i].letter);
+        references[reference_count] = i;
+        reference_count += (parts[i].name_size | parts[i].dimensions) != 0;
+    }
+    const uint8_t *text = v->view->pool->text_map.start;
+    for (size_t i = 0; i < reference_count; i++)
+        if (!(types[references[i]] = reference_type(v, parts[references[i]], text)))
+            return NULL;
+    cvet_rewind(v->scratch, mark);
+    return types;
+}
+
+static const cvet_signature *note_signature(cvet_verifier *v, uint32_t utf8, const cvet_type *types,
+                                            uint32_t slot_count)
+{
+    v->memos[utf8].signature = (cvet_signature){types, slot_count, types[slot_count]};
+    return &v->memos[utf8].signature;
+}
+
+const cvet_signature *cvet_decode_signature(cvet_verifier *v, uint32_t utf8)
+{
+    cvet_parameters parameters;
+    if (!cvet_is_method_descriptor(cvet_text(v->view, utf8), cvet_name_syntax_of(v->view), v->arena,
+                                   &v->spare_parts, &parameters))
+        return NULL;
+    const cvet_type *types = types_of(v, v->spare_parts.items, parameters.slots + 1);
+    return types ? note_signature(v, utf8, types, parameters.slots) : NULL;
+}
+
+/* For a legal field descriptor. */
+static cvet_type decode_type(cvet_verifier *v, cvet_bytes descriptor)
+{
+    if (descriptor.size == 1)
+        return cvet_type_of_letter(descriptor.data[0]);
+    uint8_t dimensions = 0;
+    while (CVET_UNLIKELY(descriptor.data[dimensions] == '['))
+        dimensions++;
+    cvet_descriptor_part part = {dimensions + 1U, (uint16_t)(descriptor.size - dimensions - 2),
+                                 dimensions, descriptor.data[dimensions]};
+    return reference_type(v, part, descriptor.data);
+}
+
+cvet_type cvet_decode_field_type(cvet_verifier *v, uint32_t utf8)
+{
+    return v->memos[utf8].type = decode_type(v, cvet_text(v->view, utf8));
+}
+
+/* `long_names` has a type for each Utf8, once one is needed: many constants can share a name. */
+static cvet_type decode_class_type(cvet_verifier *v, uint32_t class_index, cvet_type **long_names)
+{
+    uint32_t utf8 = v->entries[class_index].first;
+    cvet_bytes name = cvet_text(v->view, utf8);
+    cvet_type *type = &v->memos[class_index].type;
+    if (CVET_UNLIKELY(name.size > LONGEST_USUAL_NAME)) {
+        if (!*long_names && !(*long_names = CVET_NEW_ZEROED(v->arena, cvet_type, v->pool_count)))
+            return CVET_TOP;
+        type = &(*long_names)[utf8];
+    }
+    if (!*type)
+        *type = name.data[0] == '[' ? decode_type(v, name) : intern_class(v, name);
+    return v->memos[class_index].type = *type;
+}
+
+/* Nearly all are needed, and asking at each use whether it is the first costs more than the rest.
+ * They have too few names between them to get a class refused. */
+static bool decode_usual_types(cvet_verifier *v)
+{
+    cvet_type *long_names = NULL;
+    CVET_FOR_EACH_CONSTANT (index, v->view, CVET_TAG_Class)
+        if (!decode_class_type(v, index, &long_names))
             return false;
-    return true;
+    CVET_FOR_EACH_CONSTANT (index, v->view, CVET_TAG_Fieldref)
+        if (!cvet_field_type_at(v, cvet_member_of(v, index).descriptor))
+            return false;
+    const struct cvet_pool *pool = v->view->pool;
+    const cvet_type *types = types_of(v, pool->parts.items, pool->parts.count);
+    for (size_t i = 0; types && i < pool->descriptor_count; i++) {
+        uint32_t utf8 = pool->descriptors[i];
+        types += note_signature(v, utf8, types, v->entries[utf8].second)->slot_count + 1;
+    }
+    return types;
 }
 
 bool cvet_start_types(cvet_verifier *v)
@@ -96,88 +184,13 @@ bool cvet_start_types(cvet_verifier *v)
     CVET_KNOWN_CLASSES(X)
 #undef X
 
+    if (!decode_usual_types(v))
+        return false;
     for (size_t i = 0; i < view->interface_count; i++) {
         cvet_type interface = cvet_class_type(v, view->interfaces[i]);
-        if (!interface)
-            return false;
         v->names.items[cvet_payload_of(interface)].is_direct_interface = true;
     }
     v->this_type = cvet_class_type(v, view->this_class);
     v->super_type = view->super_class ? cvet_class_type(v, view->super_class) : CVET_TOP;
-    return v->this_type && (v->super_type || !view->super_class) && decode_descriptors(v);
-}
-
-/* Takes one type, or V, off the front of a legal descriptor that ends at `end`. */
-CVET_INLINE cvet_type take_type(cvet_verifier *v, const uint8_t **at, const uint8_t *end)
-{
-    unsigned dimensions = 0;
-    while (CVET_UNLIKELY((*at)[dimensions] == '['))
-        dimensions++;
-    uint8_t letter = (*at)[dimensions];
-    const uint8_t *name = *at += dimensions + 1;
-    if (letter != 'L')
-        return CVET_UNLIKELY(dimensions) ? cvet_primitive_array(letter, dimensions)
-                                         : cvet_type_of_letter(letter);
-    size_t size = cvet_find_stop(&v->view->pool->text_map, (cvet_bytes){name, (size_t)(end - name)},
-                                 CVET_STOP_CLASS_NAME);
-    cvet_type element = intern_class(v, (cvet_bytes){name, size});
-    *at = name + size + 1;
-    return element ? cvet_array_of(element, dimensions) : CVET_TOP;
-}
-
-static cvet_type decode_type(cvet_verifier *v, cvet_bytes descriptor)
-{
-    return take_type(v, &descriptor.data, descriptor.data + descriptor.size);
-}
-
-cvet_type cvet_decode_class_type(cvet_verifier *v, uint32_t class_index)
-{
-    uint32_t utf8 = v->entries[class_index].first;
-    cvet_bytes name = cvet_text(v->view, utf8);
-    cvet_type *type = &v->memos[class_index].type;
-    /* Many constants can share one long name. */
-    if (CVET_UNLIKELY(name.size > LONGEST_USUAL_NAME)) {
-        if (!v->long_names
-            && !(v->long_names = CVET_NEW_ZEROED(v->arena, cvet_type, v->view->pool_count)))
-            return CVET_TOP;
-        type = &v->long_names[utf8];
-    }
-    if (!*type)
-        *type = name.data[0] == '[' ? decode_type(v, name) : intern_class(v, name);
-    return v->memos[class_index].type = *type;
-}
-
-cvet_type cvet_decode_field_type(cvet_verifier *v, uint32_t utf8)
-{
-    return v->memos[utf8].type = decode_type(v, cvet_text(v->view, utf8));
-}
-
-const cvet_signature *cvet_decode_signature(cvet_verifier *v, uint32_t utf8)
-{
-    cvet_bytes text = cvet_text(v->view, utf8);
-    size_t room = v->entries[utf8].second;
-    if (room == UINT16_MAX)
-        room = 2 * text.size;
-    cvet_signature *signature =
-        cvet_allocate(v->arena, sizeof *signature + (room + CVET_FEW_SLOTS) * sizeof(cvet_type), 1);
-    if (!signature)
-        return NULL;
-    const uint8_t *at = text.data + 1;
-    const uint8_t *end = text.data + text.size;
-    cvet_type *slot = signature->slots;
-    uint32_t values = 0;
-    for (; *at != ')'; values++) {
-        cvet_type type = take_type(v, &at, end);
-        if (!type)
-            return NULL;
-        slot[0] = type;
-        slot[1] = type + 1;
-        slot += 1 + cvet_is_wide(type);
-    }
-    at++;
-    memset(slot, CVET_TOP, CVET_FEW_SLOTS * sizeof *slot);
-    signature->slot_count = (uint32_t)(slot - signature->slots);
-    signature->value_count = values;
-    signature->result = take_type(v, &at, end);
-    return v->memos[utf8].signature = signature->result ? signature : NULL;
+    return true;
 }

@@ -83,8 +83,7 @@ static bool read_types(map_decoder *d, uint32_t values, cvet_type *slots, uint32
             d->has_read_uninitialized |= next[0] == CVET_UNINITIALIZED_THIS;
             next += cvet_is_wide(next[0]) ? 2 : 1;
         } else if (tag == ITEM_OBJECT && cvet_tag_of(v, operand) == CVET_TAG_Class) {
-            if (!(*next++ = cvet_class_type(v, operand)))
-                return false;
+            *next++ = cvet_class_type(v, operand);
         } else if (tag == ITEM_UNINITIALIZED && claims_instruction(v, operand)
                    && v->method.code->bytes.data[operand] == CVET_OP_new) {
             *next++ = cvet_make_type(CVET_UNINITIALIZED, operand);

@@ -80,7 +80,7 @@ static bool check_caught_class(cvet_verifier *v, cvet_handler handler)
 {
     cvet_type caught = cvet_caught_type(v, handler);
     v->pc = handler.handler_pc;
-    cvet_answer answer = caught ? cvet_is_assignable(v, caught, CVET_THROWABLE) : CVET_FAILED;
+    cvet_answer answer = cvet_is_assignable(v, caught, CVET_THROWABLE);
     return answer == CVET_YES
            || (answer == CVET_NO
                && cvet_reject_code(
@@ -188,7 +188,7 @@ bool cvet_check_ldc(cvet_verifier *v, uint8_t opcode, uint32_t index)
     cvet_tag tag = cvet_tag_of(v, index);
     bool is_wide = tag == CVET_TAG_Long || tag == CVET_TAG_Double;
     if (tag == CVET_TAG_Dynamic) {
-        cvet_bytes descriptor = cvet_text(v->view, cvet_member_of(v, index)->second);
+        cvet_bytes descriptor = cvet_text(v->view, cvet_member_of(v, index).descriptor);
         is_wide = cvet_is_wide(cvet_type_of_letter(descriptor.data[0]));
     }
     if (opcode == CVET_OP_ldc2_w)
@@ -265,8 +265,8 @@ bool cvet_check_unusual_call(cvet_verifier *v, const uint8_t *call)
     uint32_t index = cvet_u2(call + 1);
     if (!check_call_constant(v, opcode, index))
         return false;
-    const cvet_pool_entry *callee = cvet_member_of(v, index);
-    int slots = v->entries[callee->second].second + 1;
+    cvet_typed_name callee = cvet_member_of(v, index);
+    int slots = v->entries[callee.descriptor].second + 1;
     if (opcode == CVET_OP_invokeinterface && call[3] != slots)
         return cvet_reject_code(v, CVET_RULE_INVOKE_OPERANDS,
                                 "invokeinterface counts %d slots, but the receiver and arguments "
@@ -276,13 +276,14 @@ bool cvet_check_unusual_call(cvet_verifier *v, const uint8_t *call)
         || (opcode == CVET_OP_invokedynamic && cvet_u2(call + 3) != 0))
         return cvet_reject_code(v, CVET_RULE_INVOKE_OPERANDS,
                                 "%s has a reserved byte that is not 0", mnemonic_here(v));
-    cvet_bytes name = cvet_text(v->view, callee->first);
+    cvet_bytes name = cvet_text(v->view, callee.name);
     return name.data[0] != '<'
            || (opcode == CVET_OP_invokespecial && cvet_is_constructor_name(name)
-               && cvet_returns_void(cvet_text(v->view, callee->second)))
-           || cvet_reject_code(
-               v, CVET_RULE_INVOKE_NAME, "%s cannot call %s", mnemonic_here(v),
-               cvet_spell_method(v->arena, name, cvet_text(v->view, callee->second), CVET_SIMPLE));
+               && cvet_returns_void(cvet_text(v->view, callee.descriptor)))
+           || cvet_reject_code(v, CVET_RULE_INVOKE_NAME, "%s cannot call %s", mnemonic_here(v),
+                               cvet_spell_method(v->arena, name,
+                                                 cvet_text(v->view, callee.descriptor),
+                                                 CVET_SIMPLE));
 }
 
 bool cvet_check_structure(cvet_verifier *v)

@@ -61,7 +61,7 @@ CVET_INLINE bool cvet_check_tag(cvet_verifier *v, uint32_t index, cvet_tag tag)
 /* Whether the member that a reference names is <init> or <clinit>. */
 CVET_INLINE bool cvet_names_special_method(const cvet_verifier *v, uint32_t reference)
 {
-    return v->entries[cvet_member_of(v, reference)->first].lead == '<';
+    return v->entries[reference].lead == '<';
 }
 
 /* The parser has proved that a Methodref's only special name is a void <init>. */

@@ -204,7 +204,7 @@ static bool push(analysis *a, cvet_type type)
 static bool apply_member(analysis *a, const cvet_instruction *instruction)
 {
     uint8_t opcode = instruction->opcode;
-    uint32_t descriptor = cvet_name_and_type(a->v->view, (uint32_t)instruction->operand)->second;
+    uint32_t descriptor = cvet_member_of(a->v, (uint32_t)instruction->operand).descriptor;
     if (opcode <= CVET_OP_putfield) {
         cvet_type type = cvet_field_type_at(a->v, descriptor);
         bool puts = opcode == CVET_OP_putstatic || opcode == CVET_OP_putfield;

@@ -98,15 +98,16 @@ static inline bool cvet_has_primitive_element(cvet_type reference)
     return cvet_payload_of(reference) <= CVET_LAST_PRIMITIVE_NAME;
 }
 
-/* For a descriptor's letter, or one of the opcode table's other than A. */
+/* For a letter of a descriptor, of its parts, or of the opcode table. Top for that of a reference.
+ */
 static inline cvet_type cvet_type_of_letter(int letter)
 {
-    return letter == 'J'   ? CVET_LONG
-           : letter == 'F' ? CVET_FLOAT
-           : letter == 'D' ? CVET_DOUBLE
-           : letter == 'N' ? CVET_NULL
-           : letter == 'V' ? CVET_VOID
-                           : CVET_INT;
+    static const uint8_t types['z' + 1] = {
+        ['B'] = CVET_INT,    ['C'] = CVET_INT,         ['I'] = CVET_INT,  ['S'] = CVET_INT,
+        ['Z'] = CVET_INT,    ['F'] = CVET_FLOAT,       ['J'] = CVET_LONG, ['j'] = CVET_LONG_HALF,
+        ['D'] = CVET_DOUBLE, ['d'] = CVET_DOUBLE_HALF, ['N'] = CVET_NULL, ['V'] = CVET_VOID,
+    };
+    return types[letter];
 }
 
 static inline bool cvet_is_wide(cvet_type type)

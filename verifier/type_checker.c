@@ -71,19 +71,12 @@ CVET_INLINE cvet_slots differences(const cvet_type *from, const cvet_type *to, s
     return (*(const cvet_slots *)(from + first) ^ wanted) & ~(cvet_slots)(wanted == CVET_TOP);
 }
 
-CVET_INLINE bool is_zero(cvet_slots slots)
-{
-    uint64_t halves[2];
-    memcpy(halves, &slots, sizeof halves);
-    return (halves[0] | halves[1]) == 0;
-}
-
 CVET_INLINE bool has_same_locals(const cvet_type *from, const cvet_type *to, size_t narrow_count)
 {
     cvet_slots all = {0};
     for (size_t at = 0; at < CVET_NARROW_FRAME; at += CVET_SLOTS_AT_ONCE)
         all |= differences(from, to, at, narrow_count);
-    return is_zero(all);
+    return cvet_is_zero(all);
 }
 
 CVET_INLINE bool check_locals(type_checker *t, const arrival *a)
@@ -112,7 +105,7 @@ static bool check_arrival(type_checker *t, const arrival *a)
         return false;
     size_t depth = a->frame.depth;
     if (CVET_UNLIKELY(depth > CVET_SLOTS_AT_ONCE
-                      || !is_zero(differences(a->frame.stack, a->target->stack, 0, depth))))
+                      || !cvet_is_zero(differences(a->frame.stack, a->target->stack, 0, depth))))
         for (size_t slot = 0; slot < depth; slot++)
             if (!check_slot(v, a, CVET_DIFFERS_IN_STACK, slot))
                 return false;
@@ -331,10 +324,12 @@ static bool check_claims(cvet_verifier *v)
 {
     size_t size = v->method.code->bytes.size;
     uint64_t left = 0;
-    for (size_t pc = 0; pc < size; pc += sizeof left) {
-        uint64_t marks;
-        memcpy(&marks, v->method.marks + pc, sizeof marks);
-        left |= marks;
+    memset(v->method.marks + size, 0, CVET_SPARE_MARKS);
+    for (size_t pc = 0; pc < size; pc += CVET_SPARE_MARKS) {
+        uint64_t marks[CVET_SPARE_MARKS / sizeof left];
+        memcpy(marks, v->method.marks + pc, sizeof marks);
+        for (size_t i = 0; i < CVET_COUNT_OF(marks); i++)
+            left |= marks[i];
     }
     return !(left & UINT64_MAX / 255 * CVET_AT_CLAIM)
            || cvet_reject_code(v, CVET_RULE_FRAME_OFFSET, "a table points into an instruction");

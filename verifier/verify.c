@@ -120,14 +120,6 @@ static cvet_status run(cvet_verifier *v, cvet_verify_result *result)
     return cvet_worse(status, v->lacks_class ? CVET_INCOMPLETE : CVET_OK);
 }
 
-static bool has_code(const cvet_class *view)
-{
-    for (size_t i = 0; i < view->methods.count; i++)
-        if (view->methods.items[i].code)
-            return true;
-    return false;
-}
-
 /* The order of the checks matters only where one fails, or where the caller can watch them. */
 static bool may_presume(const cvet_class *view, const cvet_verify_options *options)
 {
@@ -158,7 +150,7 @@ cvet_status cvet_verify_with(cvet_arena *arena, const cvet_class *view,
     *result = (cvet_verify_result){0};
     if (!view || !view->pool->is_verifiable)
         return CVET_BAD_ARGUMENT;
-    if (!has_code(view))
+    if (view->pool->most.code == 0)
         return arena->exhausted ? CVET_NO_MEMORY : CVET_OK;
     if (!options)
         options = &defaults;
