@@ -105,20 +105,35 @@ static bool check_superclass(const cvet_loaded_class *derived, const cvet_loaded
 typedef struct {
     cvet_climber climber;
     const cvet_loaded_class *derived;
-    uint32_t package_hash; /* only where there are short cuts to use it */
+    uint32_t package_hash;
 } final_search;
 
-/* The next superclass of `below` that may have a final method with this hash, or NULL. */
+/* The next superclass of `below` that may have such a final method, or NULL. */
 static const cvet_loaded_class *next_final(final_search *s, const cvet_loaded_class *below,
-                                           uint32_t hash)
+                                           uint32_t hash, uint32_t sample)
 {
     do {
         cvet_loaded_class *next = below->final_ancestor;
         below = next && next->short_cut
                     ? cvet_skip_to(&s->climber, next, cvet_finalizing(hash, s->package_hash))
                     : next;
-    } while (below && !cvet_filter_may_hold(below->outline->final_methods, hash));
+    } while (below && !cvet_filter_may_hold(below->outline->final_methods, sample));
     return below;
+}
+
+/* By the outlines alone, which have too little to search a deep chain with. */
+static bool may_override_final(const cvet_loaded_class *derived)
+{
+    const cvet_outline *outline = derived->outline;
+    for (const cvet_loaded_class *above = derived; (above = above->final_ancestor);) {
+        cvet_member_filter finals = above->outline->final_methods;
+        if (above->short_cut)
+            return outline->overriding_count > 0;
+        for (size_t i = 0; i < outline->overriding_count; i++)
+            if (cvet_filter_may_hold(finals, outline->samples[i]))
+                return true;
+    }
+    return false;
 }
 
 static cvet_status reject_override(cvet_report *report, const cvet_declared_member *method,
@@ -146,7 +161,8 @@ static cvet_status check_override(final_search *s, const cvet_declared_member *m
                                   cvet_report *report)
 {
     const cvet_loaded_class *ancestor = s->derived;
-    while ((ancestor = next_final(s, ancestor, method->hash))) {
+    uint32_t sample = cvet_member_sample(method);
+    while ((ancestor = next_final(s, ancestor, method->hash, sample))) {
         const cvet_member_table *inherited;
         cvet_status status = read_members(s->climber.worker, ancestor, &inherited, report);
         if (status != CVET_OK)
@@ -163,14 +179,9 @@ static cvet_status check_override(final_search *s, const cvet_declared_member *m
 static cvet_status check_overrides(final_search *s, cvet_report *report)
 {
     const cvet_loaded_class *derived = s->derived;
-    if (derived->depth > CVET_SHALLOW_DEPTH)
-        s->package_hash = cvet_hash(cvet_package_of(derived->info.name));
-    const cvet_outline *outline = derived->outline;
-    size_t cleared = 0;
-    while (cleared < outline->overriding_count && !next_final(s, derived, outline->hashes[cleared]))
-        cleared++;
-    if (cleared == outline->overriding_count)
+    if (!may_override_final(derived))
         return CVET_OK;
+    s->package_hash = cvet_hash(cvet_package_of(derived->info.name));
     const cvet_member_table *own;
     cvet_status status = read_members(s->climber.worker, derived, &own, report);
     for (size_t i = 0; status == CVET_OK && i < own->count - own->field_count; i++) {
@@ -197,8 +208,9 @@ static cvet_status check_overrides_of_object(cvet_worker *worker, const cvet_loa
     for (size_t i = 0; i < CVET_COUNT_OF(finals); i++) {
         cvet_declared_member sought =
             cvet_member_named(cvet_bytes_of(finals[i][0]), cvet_bytes_of(finals[i][1]));
+        uint32_t sample = cvet_member_sample(&sought);
         for (size_t k = 0; k < outline->overriding_count; k++) {
-            if (outline->hashes[k] != sought.hash)
+            if (outline->samples[k] != sample)
                 continue;
             const cvet_member_table *own;
             cvet_status status = read_members(worker, derived, &own, report);

@@ -39,11 +39,14 @@ CVET_MUST_USE cvet_symbol *cvet_intern(cvet_heap *heap, cvet_bytes name);
 typedef struct {
     cvet_bytes name;
     cvet_symbol **symbol; /* where to put it */
-    uint32_t hash;        /* set by cvet_intern_all */
+    uint32_t hash;
 } cvet_wanted_symbol;
 
-/* Quicker than one at a time, since the waits for memory overlap. */
-CVET_MUST_USE bool cvet_intern_all(cvet_heap *heap, cvet_wanted_symbol *wanted, size_t count);
+/* Interning in three steps, of which the second may be left out. The first two start fetching what
+ * the next will need, so other work between them hides the waits for memory. */
+cvet_wanted_symbol cvet_want_symbol(const cvet_heap *heap, cvet_bytes name, cvet_symbol **symbol);
+void cvet_prefetch_symbols(const cvet_heap *heap, const cvet_wanted_symbol *wanted, size_t count);
+CVET_MUST_USE bool cvet_intern_all(cvet_heap *heap, const cvet_wanted_symbol *wanted, size_t count);
 
 /* NULL if the name has none yet. */
 cvet_symbol *cvet_find_symbol(cvet_heap *heap, cvet_bytes name);

@@ -9,6 +9,23 @@ cvet_declared_member cvet_member_named(cvet_bytes name, cvet_bytes descriptor)
                                   cvet_combine_hashes(cvet_hash(name), cvet_hash(descriptor)), 0};
 }
 
+/* A short text is copied into `room`, so that the eight bytes before its end can be read. */
+static cvet_bytes padded(cvet_bytes text, uint64_t room[2])
+{
+    if (text.size >= sizeof *room)
+        return text;
+    if (text.size > 0)
+        memcpy(&room[1], text.data, text.size);
+    return (cvet_bytes){(const uint8_t *)&room[1], text.size};
+}
+
+uint32_t cvet_member_sample(const cvet_declared_member *member)
+{
+    uint64_t name[2] = {0};
+    uint64_t descriptor[2] = {0};
+    return cvet_sample_method(padded(member->name, name), padded(member->descriptor, descriptor));
+}
+
 typedef struct {
     const cvet_declared_member *items, *sought;
 } member_key;

@@ -21,6 +21,9 @@ typedef struct cvet_member_table {
 /* What to look for, with any `access_flags`. */
 cvet_declared_member cvet_member_named(cvet_bytes name, cvet_bytes descriptor);
 
+/* What an outline keeps of a method that can override. */
+uint32_t cvet_member_sample(const cvet_declared_member *member);
+
 static inline bool cvet_is_final_method(const cvet_declared_member *method)
 {
     return method->access_flags & CVET_ACC_FINAL

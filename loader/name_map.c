@@ -38,9 +38,14 @@ bool cvet_name_map_reserve(cvet_arena *arena, cvet_name_map *map, size_t more)
 
 void **cvet_name_map_insert(cvet_arena *arena, cvet_name_map *map, cvet_bytes name)
 {
+    return cvet_name_map_insert_hashed(arena, map, name, cvet_hash(name));
+}
+
+void **cvet_name_map_insert_hashed(cvet_arena *arena, cvet_name_map *map, cvet_bytes name,
+                                   uint32_t hash)
+{
     if (!cvet_name_map_reserve(arena, map, 1))
         return NULL;
-    uint32_t hash = cvet_hash(name);
     name_slot *slot = slot_for(map, name, hash);
     if (!slot->name) {
         *slot = (name_slot){name.data, (uint32_t)name.size, hash, NULL};
@@ -56,7 +61,9 @@ void *cvet_name_map_find(const cvet_name_map *map, cvet_bytes name)
 
 void cvet_name_map_prefetch(const cvet_name_map *map, uint32_t hash)
 {
-    cvet_prefetch((uintptr_t)map->slots + (hash & (map->capacity - 1)) * sizeof(name_slot));
+    uintptr_t first = (uintptr_t)map->slots + (hash & (map->capacity - 1)) * sizeof(name_slot);
+    cvet_prefetch(first);
+    cvet_prefetch(first + CVET_CACHE_LINE);
 }
 
 void *cvet_name_map_value_at(const cvet_name_map *map, size_t slot)

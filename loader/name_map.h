@@ -17,6 +17,10 @@ CVET_MUST_USE bool cvet_name_map_reserve(cvet_arena *arena, cvet_name_map *map, 
  * `name`, whose data must not be NULL. Returns NULL when memory runs out. */
 CVET_MUST_USE void **cvet_name_map_insert(cvet_arena *arena, cvet_name_map *map, cvet_bytes name);
 
+/* The same, given the name's cvet_hash. */
+CVET_MUST_USE void **cvet_name_map_insert_hashed(cvet_arena *arena, cvet_name_map *map,
+                                                 cvet_bytes name, uint32_t hash);
+
 /* NULL if absent. */
 void *cvet_name_map_find(const cvet_name_map *map, cvet_bytes name);
 

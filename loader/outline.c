@@ -16,14 +16,14 @@ typedef struct {
     CVET_VECTOR(cvet_symbol *) related;
     CVET_VECTOR(cvet_class_assumption) assumptions;
     CVET_VECTOR(cvet_member_use) uses;
-    hash_list hashes, final_methods, protected_members;
+    hash_list samples, final_methods, protected_members;
     CVET_VECTOR(cvet_wanted_symbol) wanted;
 } draft;
 
 /* The symbols are filled in all at once, so `symbol` must not move. */
 static bool want(draft *d, cvet_bytes name, cvet_symbol **symbol)
 {
-    return CVET_APPEND(d->arena, &d->wanted, (cvet_wanted_symbol){name, symbol, 0});
+    return CVET_APPEND(d->arena, &d->wanted, cvet_want_symbol(d->heap, name, symbol));
 }
 
 /* Stops at an index that names no plain class, as a JVM that is loading them does. */
@@ -89,35 +89,55 @@ static bool find_symbols(draft *d)
     return true;
 }
 
-static bool add_members(draft *d, const cvet_class *view, cvet_members members, bool are_methods)
+/* A trusted class has not been checked. */
+static bool has_texts(const cvet_class *view, const cvet_member *member)
 {
-    if (!CVET_RESERVE(d->arena, &d->hashes, members.count))
-        return false;
+    return cvet_tag_at(view, member->name_index) == CVET_TAG_Utf8
+           && cvet_tag_at(view, member->descriptor_index) == CVET_TAG_Utf8;
+}
+
+static bool add_protected(draft *d, const cvet_class *view, cvet_members members)
+{
     for (size_t i = 0; i < members.count; i++) {
         const cvet_member *member = &members.items[i];
-        unsigned flags = member->access_flags;
-        cvet_bytes name = cvet_utf8_at(view, member->name_index);
-        bool overrides = are_methods && cvet_takes_part_in_overriding(name, flags);
-        if (!(overrides || flags & CVET_ACC_PROTECTED) || !name.data
-            || cvet_tag_at(view, member->descriptor_index) != CVET_TAG_Utf8)
-            continue;
-        uint32_t hash = cvet_member_hash(view, member->name_index, member->descriptor_index);
-        if (overrides)
-            d->hashes.items[d->hashes.count++] = hash;
-        if ((overrides && flags & CVET_ACC_FINAL && !CVET_APPEND(d->arena, &d->final_methods, hash))
-            || (flags & CVET_ACC_PROTECTED && !CVET_APPEND(d->arena, &d->protected_members, hash)))
+        if (member->access_flags & CVET_ACC_PROTECTED && has_texts(view, member)
+            && !CVET_APPEND(d->arena, &d->protected_members,
+                            cvet_member_hash(view, member->name_index, member->descriptor_index)))
             return false;
     }
-    d->outline.overriding_count = (uint16_t)d->hashes.count;
+    return true;
+}
+
+/* Each method is written to both lists, which is quicker than to guess where it belongs. */
+static bool add_overriding(draft *d, const cvet_class *view)
+{
+    if (!CVET_RESERVE(d->arena, &d->samples, view->methods.count)
+        || !CVET_RESERVE(d->arena, &d->final_methods, view->methods.count))
+        return false;
+    uint32_t *sample = d->samples.items;
+    uint32_t *final = d->final_methods.items;
+    for (size_t i = 0; i < view->methods.count; i++) {
+        const cvet_member *method = &view->methods.items[i];
+        if (CVET_UNLIKELY(!has_texts(view, method)))
+            continue;
+        cvet_bytes name = cvet_text(view, method->name_index);
+        bool overrides = cvet_takes_part_in_overriding(name, method->access_flags);
+        *sample = *final = cvet_sample_method(name, cvet_text(view, method->descriptor_index));
+        sample += overrides;
+        final += overrides & ((method->access_flags & CVET_ACC_FINAL) != 0);
+    }
+    d->samples.count = (size_t)(sample - d->samples.items);
+    d->final_methods.count = (size_t)(final - d->final_methods.items);
+    d->outline.overriding_count = (uint16_t)d->samples.count;
     return true;
 }
 
 static bool add_assumption(draft *d, const cvet_class *view, const cvet_assumption *assumption)
 {
     if (assumption->kind == CVET_ASSUME_PROTECTED_ACCESS) {
-        const cvet_pool_entry *member = cvet_name_and_type(view, assumption->member);
+        cvet_typed_name member = cvet_entry(view, assumption->member)->member;
         d->uses.items[d->uses.count++] =
-            (cvet_member_use){cvet_member_hash(view, member->first, member->second),
+            (cvet_member_use){cvet_member_hash(view, member.name, member.descriptor),
                               cvet_fingerprint_of(assumption->to)};
         return true;
     }
@@ -139,7 +159,9 @@ static bool add_code(draft *d, const cvet_class *view, const cvet_limits *limits
         && result.assumption_count <= view->bytes.size / sizeof(cvet_class_assumption);
     if (!d->outline.holds_if_assumed)
         return status != CVET_NO_MEMORY;
-    if (!CVET_RESERVE(d->arena, &d->assumptions, result.assumption_count)
+    cvet_prefetch_symbols(d->heap, d->wanted.items, d->wanted.count);
+    if (!CVET_RESERVE(d->arena, &d->wanted, 2 * result.assumption_count)
+        || !CVET_RESERVE(d->arena, &d->assumptions, result.assumption_count)
         || !CVET_RESERVE(d->arena, &d->uses, result.assumption_count))
         return false;
     for (size_t i = 0; i < result.assumption_count; i++)
@@ -172,19 +194,19 @@ static cvet_outline *keep(draft *d)
 {
     size_t related = d->related.count * sizeof(cvet_symbol *);
     size_t assumptions = d->assumptions.count * sizeof *d->assumptions.items;
-    size_t hashes = d->hashes.count * sizeof(uint32_t);
+    size_t samples = d->samples.count * sizeof(uint32_t);
     size_t uses = d->uses.count * sizeof *d->uses.items;
     size_t filters = sizeof(uint32_t)
                      * (cvet_filter_size_for(d->final_methods.count)
                         + cvet_filter_size_for(d->protected_members.count));
-    uint8_t *next = cvet_heap_allocate(d->heap, sizeof d->outline + related + assumptions + hashes
+    uint8_t *next = cvet_heap_allocate(d->heap, sizeof d->outline + related + assumptions + samples
                                                     + uses + filters);
     if (!next)
         return NULL;
     cvet_outline *outline = place(&next, &d->outline, sizeof *outline);
     outline->related = place(&next, d->related.items, related);
     outline->assumptions = place(&next, d->assumptions.items, assumptions);
-    outline->hashes = place(&next, d->hashes.items, hashes);
+    outline->samples = place(&next, d->samples.items, samples);
     outline->uses = place(&next, d->uses.items, uses);
     outline->final_methods = place_filter(&next, &d->final_methods);
     outline->protected_members = place_filter(&next, &d->protected_members);
@@ -205,8 +227,8 @@ static bool fill(draft *d, const cvet_class *view, cvet_outline_depth depth,
         return true;
     add_permitted(d, view, permitted);
     d->outline.member_count = (uint32_t)(view->fields.count + view->methods.count);
-    return add_members(d, view, view->fields, false) && add_members(d, view, view->methods, true)
-           && (depth != CVET_OUTLINE_CODE || add_code(d, view, limits));
+    return (depth != CVET_OUTLINE_CODE || add_code(d, view, limits)) && add_overriding(d, view)
+           && add_protected(d, view, view->fields) && add_protected(d, view, view->methods);
 }
 
 cvet_outline *cvet_read_outline(cvet_worker *worker, cvet_heap *heap, cvet_origin origin,

@@ -7,6 +7,7 @@
 #include "loader/member_filter.h"
 #include "loader/worker.h"
 #include "parser/bytes.h"
+#include "parser/hash.h"
 
 typedef struct {
     cvet_symbol *from, *to; /* `from` is NULL for CVET_ASSUME_SUPERCLASS */
@@ -17,6 +18,16 @@ typedef struct {
     uint32_t hash;
     uint32_t owner_fingerprint; /* of the class that the reference names */
 } cvet_member_use;
+
+/* Cheaper than a hash, and seldom equal for two real methods; but any number can be made to have
+ * the same. The eight bytes before the end of each text can be read, as in a pool. */
+CVET_INLINE uint32_t cvet_sample_method(cvet_bytes name, cvet_bytes descriptor)
+{
+    cvet_bytes head = {name.data, 8 - cvet_short_of_eight(name.size)};
+    uint64_t mixed = cvet_ending_of(head) * 0xc2b2ae3d27d4eb4fU
+                     + cvet_ending_of(name) * 0x165667b19e3779f9U + cvet_ending_of(descriptor);
+    return cvet_hash_number(mixed + (name.size << 24) + (descriptor.size << 16));
+}
 
 /* Equal for equal names, and for few others. */
 static inline uint32_t cvet_fingerprint_of(cvet_bytes name)
@@ -37,10 +48,11 @@ typedef struct cvet_outline {
     _Atomic(const struct cvet_member_table *) members;
     struct cvet_summary *summary; /* what the settings' `summarise` kept, or NULL */
 
-    const uint32_t *hashes; /* of the methods that can override */
+    const uint32_t *samples; /* of the methods that can override */
     const cvet_member_use *uses;
     const cvet_class_assumption *assumptions;
-    cvet_member_filter final_methods, protected_members;
+    cvet_member_filter final_methods;     /* by sample */
+    cvet_member_filter protected_members; /* by hash */
     uint32_t member_count, use_count, assumption_count;
     uint16_t overriding_count, interface_count, permitted_count;
     uint16_t access_flags, major_version;
@@ -70,8 +82,8 @@ CVET_MUST_USE cvet_status cvet_read_again(cvet_worker *worker, cvet_arena *arena
 /* Neither private nor static, nor a constructor. */
 static inline bool cvet_takes_part_in_overriding(cvet_bytes name, unsigned access_flags)
 {
-    return !(access_flags & (CVET_ACC_PRIVATE | CVET_ACC_STATIC)) && name.size > 0
-           && name.data[0] != '<';
+    return name.size > 0
+           && !(access_flags & (CVET_ACC_PRIVATE | CVET_ACC_STATIC)) & (name.data[0] != '<');
 }
 
 #endif

@@ -73,6 +73,8 @@ bool cvet_is_module_descriptor(cvet_bytes class_name)
 
 cvet_bytes cvet_to_modified_utf8(cvet_arena *arena, cvet_bytes name)
 {
+    if (cvet_is_all_usual(name))
+        return name;
     uint8_t highest = 0;
     for (size_t i = 0; i < name.size; i++) {
         uint8_t below = (uint8_t)(name.data[i] - 1); /* so that NUL is the highest of all */

@@ -1,5 +1,6 @@
 #include "loader/layout/gathering.h"
 
+#include "loader/dense_arena.h"
 #include "loader/layout/class_path_index.h"
 #include "loader/layout/class_path_url.h"
 #include "loader/layout/text.h"
@@ -245,7 +246,7 @@ static void open_task(void *context, unsigned worker, size_t index)
         return;
     opener *own = &gathering->openers[worker];
     if (!own->arena)
-        own->arena = cvet_arena_create(&gathering->arena->allocator);
+        own->arena = cvet_dense_arena_create(&gathering->arena->allocator);
     if (own->arena)
         cvet_open_container(&gathering->opening, own->arena, &own->reading, container);
     else

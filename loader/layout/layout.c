@@ -1,5 +1,6 @@
 #include "loader/layout/layout.h"
 
+#include "loader/dense_arena.h"
 #include "loader/layout/search_path.h"
 #include "loader/source/loose.h"
 #include "parser/bytes.h"
@@ -20,7 +21,7 @@ typedef struct {
 /* A zeroed block that lives in a new arena, or NULL. */
 static void *start_in_arena(const cvet_scan_options *options, size_t size, cvet_arena **arena)
 {
-    *arena = cvet_arena_create(options->allocator);
+    *arena = cvet_dense_arena_create(options->allocator);
     void *block = *arena ? cvet_allocate_zeroed(*arena, 1, size) : NULL;
     if (!block)
         cvet_arena_destroy(*arena);
@@ -146,7 +147,8 @@ bool cvet_layout_name_loose_class(cvet_layout *layout, cvet_class_entry *entry, 
         return !path->arena->exhausted;
     entry->filed_name = name;
     entry->demerit = demerit_of(cvet_bytes_of(entry->source->path), name);
-    return cvet_index_entry(path->arena, &path->indexes.items[0], entry, false);
+    return cvet_index_entries(path->arena, &path->indexes.items[0],
+                              &(cvet_filed_entry){entry, false}, 1);
 }
 
 bool cvet_layout_find(cvet_layout *layout, const cvet_scope *scope, cvet_bytes name,

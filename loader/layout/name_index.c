@@ -1,6 +1,7 @@
 #include "loader/layout/name_index.h"
 
 #include "loader/layout/filing.h"
+#include "parser/hash.h"
 
 static bool precedes(const cvet_class_entry *a, const cvet_class_entry *b, bool wins_ties)
 {
@@ -13,12 +14,8 @@ static bool precedes(const cvet_class_entry *a, const cvet_class_entry *b, bool 
 
 /* A name's choices hold only entries that some release would get. Their releases fall from one to
  * the next, so the list is short however many copies there are. */
-bool cvet_index_entry(cvet_arena *arena, cvet_name_index *index, cvet_class_entry *entry,
-                      bool wins_ties)
+static void add_choice(void **first, cvet_class_entry *entry, bool wins_ties)
 {
-    void **first = cvet_name_map_insert(arena, &index->first_choices, entry->filed_name);
-    if (!first)
-        return false;
     cvet_class_entry *before = NULL;
     cvet_class_entry *after = *first;
     if (after) {
@@ -27,7 +24,7 @@ bool cvet_index_entry(cvet_arena *arena, cvet_name_index *index, cvet_class_entr
     }
     for (; after && !precedes(entry, after, wins_ties); after = after->next_choice) {
         if (after->release <= entry->release)
-            return true;
+            return;
         before = after;
     }
     while (after && after->release >= entry->release)
@@ -37,6 +34,23 @@ bool cvet_index_entry(cvet_arena *arena, cvet_name_index *index, cvet_class_entr
         before->next_choice = entry;
     else
         *first = entry;
+}
+
+bool cvet_index_entries(cvet_arena *arena, cvet_name_index *index, const cvet_filed_entry *filed,
+                        size_t count)
+{
+    uint32_t hashes[CVET_MOST_FILED_AT_ONCE];
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = cvet_hash(filed[i].entry->filed_name);
+    for (size_t i = 0; i < count; i++)
+        cvet_name_map_prefetch(&index->first_choices, hashes[i]);
+    for (size_t i = 0; i < count; i++) {
+        void **first = cvet_name_map_insert_hashed(arena, &index->first_choices,
+                                                   filed[i].entry->filed_name, hashes[i]);
+        if (!first)
+            return false;
+        add_choice(first, filed[i].entry, filed[i].wins_ties);
+    }
     return true;
 }
 

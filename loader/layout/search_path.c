@@ -48,7 +48,10 @@ typedef struct {
     cvet_search_path *path;
     const cvet_container *container;
     bool is_platform;
-    bool has_refused; /* an entry, for its release */
+    bool has_refused;  /* an entry, for its release */
+    uint32_t ranks[2]; /* of entries without a prefix, and with one */
+    size_t unfiled_count;
+    cvet_filed_entry *unfiled;
 } listing;
 
 static bool refuse_release(listing *work)
@@ -112,6 +115,15 @@ static bool list_loose(listing *work)
     return true;
 }
 
+static bool file_entries(listing *work)
+{
+    cvet_search_path *path = work->path;
+    size_t count = work->unfiled_count;
+    work->unfiled_count = 0;
+    return cvet_index_entries(path->arena, &path->indexes.items[work->container->scope->number],
+                              work->unfiled, count);
+}
+
 static bool list_entry(listing *work, cvet_source *source, size_t number, cvet_bytes name)
 {
     const cvet_container *container = work->container;
@@ -132,11 +144,12 @@ static bool list_entry(listing *work, cvet_source *source, size_t number, cvet_b
     entry->release = filing.release;
     entry->is_module = cvet_is_module_descriptor(filing.class_name);
     entry->demerit = filing.has_slash;
-    entry->rank = cvet_rank_in(container, filing.is_prefixed);
+    entry->rank = work->ranks[filing.is_prefixed];
     if (!entry->filed_name.data || (filing.release && !container->is_multi_release))
         return entry->filed_name.data;
-    cvet_name_index *index = &path->indexes.items[container->scope->number];
-    return cvet_index_entry(path->arena, index, entry, !filing.has_slash && !is_image);
+    work->unfiled[work->unfiled_count++] =
+        (cvet_filed_entry){entry, !filing.has_slash && !is_image};
+    return work->unfiled_count < CVET_MOST_FILED_AT_ONCE || file_entries(work);
 }
 
 static bool list_source(listing *work, cvet_source *source)
@@ -153,14 +166,18 @@ static bool list_container(cvet_search_path *path, const cvet_container *contain
                            const cvet_platform *platform)
 {
     bool is_own_file = container->role != CVET_ROLE_NESTED && !container->file.memory;
+    cvet_filed_entry unfiled[CVET_MOST_FILED_AT_ONCE];
     listing work = {
+        .ranks = {cvet_rank_in(container, false), cvet_rank_in(container, true)},
+        .unfiled = unfiled,
         .path = path,
         .container = container,
         .is_platform = platform && is_own_file && (container->archive || container->image)
                        && cvet_platform_owns_file(platform, container->path),
     };
     return note_container(path, container) && (!container->loose || list_loose(&work))
-           && list_source(&work, container->image) && list_source(&work, container->archive);
+           && list_source(&work, container->image) && list_source(&work, container->archive)
+           && file_entries(&work);
 }
 
 static bool give_scope(cvet_search_path *path, cvet_container *container)

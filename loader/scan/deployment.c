@@ -4,7 +4,10 @@
 #include "loader/scan/loader_tree.h"
 
 enum {
-    ENTRIES_PER_READ = 32
+    FEWEST_ENTRIES_PER_READ = 32,
+    MOST_ENTRIES_PER_READ = 512,
+    /* Batches shrink to this share of what each thread has left, so that all end together. */
+    SHARES_PER_THREAD = 16,
 };
 
 typedef struct cvet_deployment_thread {
@@ -169,6 +172,7 @@ typedef struct {
     cvet_outline_depth depth;
     bool is_loose_only;
     const char *file_name; /* of those in a directory, or NULL for all */
+    atomic_size_t next_entry;
 } first_pass;
 
 static bool is_wanted(const first_pass *pass, const cvet_class_entry *entry)
@@ -180,18 +184,35 @@ static bool is_wanted(const first_pass *pass, const cvet_class_entry *entry)
                          cvet_bytes_of(pass->file_name));
 }
 
-static bool read_batch(void *context, cvet_worker *worker, unsigned thread, size_t batch)
+/* Gives the size of the next batch, or 0 if none is left. */
+static size_t claim_batch(first_pass *pass, size_t *start)
+{
+    const cvet_deployment *d = pass->deployment;
+    size_t size;
+    *start = pass->next_entry;
+    do {
+        size_t left = d->layout->entry_count - *start;
+        size = left / SHARES_PER_THREAD / d->jobs;
+        size = size < FEWEST_ENTRIES_PER_READ ? FEWEST_ENTRIES_PER_READ : size;
+        size = size < MOST_ENTRIES_PER_READ ? size : MOST_ENTRIES_PER_READ;
+        size = size < left ? size : left;
+    } while (!atomic_compare_exchange_weak(&pass->next_entry, start, *start + size));
+    return size;
+}
+
+static bool read_batch(void *context, cvet_worker *worker, unsigned thread, size_t task)
 {
     (void)thread;
-    const first_pass *pass = context;
+    (void)task;
+    first_pass *pass = context;
     cvet_deployment *d = pass->deployment;
-    size_t total = d->layout->entry_count;
-    size_t start = batch * ENTRIES_PER_READ;
-    size_t end = total - start < ENTRIES_PER_READ ? total : start + ENTRIES_PER_READ;
-    for (size_t i = start; i < end; i++) {
+    size_t start;
+    size_t size = claim_batch(pass, &start);
+    for (size_t i = start; i < start + size; i++) {
         cvet_class_entry *entry = &d->layout->entries[i];
         if (!is_wanted(pass, entry))
             continue;
+        cvet_prefetch((uintptr_t)entry + 2 * sizeof *entry);
         cvet_outline *outline =
             cvet_read_outline(worker, d->heap, cvet_origin_of(entry), (cvet_bytes){0},
                               entry->is_module ? CVET_OUTLINE_MODULE : pass->depth);
@@ -199,10 +220,10 @@ static bool read_batch(void *context, cvet_worker *worker, unsigned thread, size
             return false;
         atomic_store_explicit(&entry->outline, outline, memory_order_relaxed);
     }
-    if (d->observer->progress && !pass->is_loose_only) {
+    if (size > 0 && d->observer->progress && !pass->is_loose_only) {
         pthread_mutex_lock(&d->progress_lock);
-        d->entries_read += end - start;
-        d->observer->progress(d->observer->context, d->entries_read, total);
+        d->entries_read += size;
+        d->observer->progress(d->observer->context, d->entries_read, d->layout->entry_count);
         pthread_mutex_unlock(&d->progress_lock);
     }
     return true;
@@ -212,8 +233,9 @@ static bool run_first_pass(first_pass pass)
 {
     cvet_deployment *d = pass.deployment;
     cvet_layout *layout = d->layout;
-    size_t batches = (layout->entry_count + ENTRIES_PER_READ - 1) / ENTRIES_PER_READ;
-    if (!cvet_run_tasks(d, batches, read_batch, &pass))
+    size_t most_batches =
+        (layout->entry_count + FEWEST_ENTRIES_PER_READ - 1) / FEWEST_ENTRIES_PER_READ;
+    if (!cvet_run_tasks(d, most_batches, read_batch, &pass))
         return false;
     for (size_t i = 0; i < layout->entry_count; i++) {
         cvet_class_entry *entry = &layout->entries[i];
@@ -238,5 +260,5 @@ bool cvet_read_loose_inputs(cvet_deployment *d, cvet_bytes sought)
         sought.data
             ? cvet_format(d->arena, "%s.class", cvet_to_utf8(d->arena, cvet_last_part(sought)))
             : NULL;
-    return run_first_pass((first_pass){d, CVET_OUTLINE_FORMAT, true, file_name});
+    return run_first_pass((first_pass){d, CVET_OUTLINE_FORMAT, true, file_name, 0});
 }

@@ -5,6 +5,10 @@
 #include "loader/platform/platform.h"
 #include "parser/bytes.h"
 
+enum {
+    LINES_OF_USUAL_OUTLINE = 6 /* with its arrays */
+};
+
 static void warn_if_misfiled(cvet_report *report, const cvet_class_entry *entry, cvet_bytes name)
 {
     if (!entry->is_loose && !cvet_equal(entry->filed_name, name))
@@ -93,13 +97,42 @@ static const char *class_name_of(cvet_arena *arena, const cvet_class_entry *entr
     return name.data ? cvet_to_dotted(arena, name) : NULL;
 }
 
-void cvet_prefetch_entry(const cvet_class_entry *entry)
+static void prefetch_lines(const void *start, size_t count)
+{
+    for (size_t line = 0; line < count; line++)
+        cvet_prefetch((uintptr_t)start + line * CVET_CACHE_LINE);
+}
+
+static void prefetch_symbols(const cvet_outline *outline)
+{
+    prefetch_lines(outline->name, 2);
+    prefetch_lines(outline->superclass, 1);
+    for (size_t i = 0; i < outline->assumption_count; i++) {
+        prefetch_lines(outline->assumptions[i].from, 1);
+        prefetch_lines(outline->assumptions[i].to, 1);
+    }
+}
+
+static void prefetch_choice(const cvet_class_entry *entry)
 {
     const cvet_symbol *name = entry->outline->name;
     const cvet_search_path *path = entry->container->owner;
     if (name)
         cvet_name_map_prefetch(&path->indexes.items[entry->scope->number].first_choices,
                                name->hash);
+}
+
+/* Each round reads what the one before it fetched. */
+void cvet_prefetch_entries(const cvet_class_entry *entries, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        prefetch_lines(entries[i].outline, LINES_OF_USUAL_OUTLINE);
+        prefetch_lines(entries[i].filed_name.data, 1);
+    }
+    for (size_t i = 0; i < count; i++)
+        prefetch_symbols(entries[i].outline);
+    for (size_t i = 0; i < count; i++)
+        prefetch_choice(&entries[i]);
 }
 
 bool cvet_judge_entry(const cvet_judge *judge, cvet_class_entry *entry, cvet_record *record)

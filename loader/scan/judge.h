@@ -14,7 +14,7 @@ typedef struct {
 CVET_MUST_USE bool cvet_judge_entry(const cvet_judge *judge, cvet_class_entry *entry,
                                     cvet_record *record);
 
-/* Starts fetching what judging the entry will need. */
-void cvet_prefetch_entry(const cvet_class_entry *entry);
+/* Starts fetching what judging the entries will need. */
+void cvet_prefetch_entries(const cvet_class_entry *entries, size_t count);
 
 #endif

@@ -49,8 +49,7 @@ static void report_batch(void *context, unsigned thread, size_t batch)
     size_t start = batch * ENTRIES_PER_REPORT;
     size_t left = d->layout->entry_count - start;
     size_t end = start + (left < ENTRIES_PER_REPORT ? left : ENTRIES_PER_REPORT);
-    for (size_t i = start; i < end; i++)
-        cvet_prefetch_entry(&d->layout->entries[i]);
+    cvet_prefetch_entries(&d->layout->entries[start], end - start);
     for (bool is_last = false; !is_last;) {
         size_t count = 0;
         if (judge.arena)
