@@ -1,8 +1,14 @@
 /* Judging a Utf8 in a role, once. */
 #include "parser/checker.h"
 
+/* The rest are taken apart again if code uses them. Sanitizer builds keep few, so that tests and
+ * fuzzers go both ways. */
 enum {
-    MOST_KEPT_PARTS = 1 << 18 /* the rest are taken apart again if code uses them */
+#ifdef CVET_IS_INSTRUMENTED
+    MOST_KEPT_PARTS = 8
+#else
+    MOST_KEPT_PARTS = 1 << 18
+#endif
 };
 
 static cvet_bytes text_of(const cvet_checker *c, const cvet_pool_entry *entry)

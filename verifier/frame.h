@@ -27,6 +27,16 @@ CVET_INLINE bool cvet_is_zero(cvet_slots slots)
     return (halves[0] | halves[1]) == 0;
 }
 
+/* Whether a descriptor's slots make one vector at most, and cvet_plainly_fits holds of each. It
+ * takes no loop, whose end would be hard to predict. */
+CVET_INLINE bool cvet_few_plainly_fit(const cvet_type *from, const cvet_type *to, size_t count)
+{
+    cvet_slots wanted = cvet_slots_at(to, 0, count);
+    cvet_slots compared = ~(cvet_slots)(wanted == CVET_OBJECT) | CVET_KIND_BITS;
+    return cvet_is_zero((cvet_slots_at(from, 0, count) ^ wanted) & compared)
+           & (count <= CVET_SLOTS_AT_ONCE);
+}
+
 /* Sizes the frame, and the arrays by pc, for every method of the class. */
 bool cvet_allocate_frame(cvet_verifier *v);
 

@@ -105,23 +105,13 @@ CVET_INLINE bool pop_field_receiver(cvet_verifier *v, uint8_t opcode, uint32_t r
            && check_access(v, reference, owner, receiver);
 }
 
-/* Whether there are few, and cvet_plainly_fits holds of each. It takes no loop, whose end would be
- * hard to predict. */
-CVET_INLINE bool all_plainly_fit(const cvet_type *from, const cvet_type *to, size_t count)
-{
-    cvet_slots wanted = cvet_slots_at(to, 0, count);
-    cvet_slots compared = ~(cvet_slots)(wanted == CVET_OBJECT) | CVET_KIND_BITS;
-    return cvet_is_zero((cvet_slots_at(from, 0, count) ^ wanted) & compared)
-           & (count <= CVET_SLOTS_AT_ONCE);
-}
-
 /* Type checking takes operands from the top of the stack down. Inference takes only their kinds in
  * that order, and then their classes from the receiver up. The order decides which class fails to
  * load first. */
 CVET_INLINE bool check_going_down(cvet_verifier *v, size_t first, const cvet_type *types,
                                   size_t count)
 {
-    if (CVET_LIKELY(all_plainly_fit(v->frame.stack + first, types, count)))
+    if (CVET_LIKELY(cvet_few_plainly_fit(v->frame.stack + first, types, count)))
         return true;
     while (count-- > 0)
         if (CVET_UNLIKELY(!cvet_plainly_fits(v->frame.stack[first + count], types[count]))

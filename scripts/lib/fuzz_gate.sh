@@ -50,8 +50,9 @@ check_coverage() {
 
 # The corpus as one application, in which thousands of classes share a few supertypes.
 check_threads() {
-    build_thread classvet runtime_threads_test
+    build_thread classvet runtime_threads_test heap_threads_test
     "$work/thread/tests/runtime/runtime_threads_test" || exit 1
+    "$work/thread/tests/runtime/heap_threads_test" || exit 1
     rm -rf "$work/threads"
     "$work/plain/fuzz/fuzz_corpus" unpack "$work/threads/classes" "$root/corpus/type_checking"
     "$work/plain/fuzz/fuzz_corpus" unpack "$work/threads/classes" "$root/corpus/hierarchy"

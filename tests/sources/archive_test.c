@@ -141,6 +141,37 @@ TEST(entries_are_read_in_any_order)
     }
 }
 
+/* The inflater is given room past both ends, which no entry may use. */
+TEST(no_error_in_a_size_goes_unseen)
+{
+    for (int error = 1; error < 400; error++) {
+        const char *text = cvet_format(fixture.arena, "%0*d", 400 + error, error);
+        cvet_zip_item sound = {TEXT("A.class"), cvet_bytes_of(text), .is_stored = false};
+        cvet_zip_item items[] = {sound, sound, sound, sound};
+        items[0].size_error = error;
+        items[1].size_error = -error;
+        items[2].packed_size_error = -1 - error % 3;
+        lay_out_bytes(cvet_build_zip(fixture.arena, SHAPE(.disk = 0), items, 4));
+        for (size_t i = 0; i < 4; i++)
+            assert_string_equal(content_of(&fixture.layout->entries[i]),
+                                i < 3 ? "[entry-unreadable]" : text);
+    }
+}
+
+TEST(a_failure_to_read_does_not_stay_with_the_thread)
+{
+    const char *text = cvet_format(fixture.arena, "%100000d", 0);
+    save("a.jar", ZIP({TEXT("A.class"), cvet_bytes_of(text), .is_stored = true},
+                      {TEXT("B.class"), cvet_bytes_of(text), .is_stored = true}));
+    save("c.jar", ZIP({ITEM("C.class", "c")}));
+    lay_out("a.jar c.jar");
+    assert_string_equal(found("A"), text);
+    assert_int_equal(truncate("a.jar", 190000), 0);
+    assert_string_equal(found("B"), "[unreadable]");
+    assert_string_equal(found("A"), text);
+    assert_string_equal(found("C"), "c");
+}
+
 TEST(entries_lie_beyond_four_gibibytes)
 {
     cvet_bytes zip = ZIP({ITEM("A.class", "far")});
@@ -174,6 +205,8 @@ int main(void)
         IN_FIXTURE(a_signed_jar_gets_a_note),
         IN_FIXTURE(names_are_found_in_the_spelling_of_class_files),
         IN_FIXTURE(entries_are_read_in_any_order),
+        IN_FIXTURE(no_error_in_a_size_goes_unseen),
+        IN_FIXTURE(a_failure_to_read_does_not_stay_with_the_thread),
         IN_FIXTURE(entries_lie_beyond_four_gibibytes),
         IN_FIXTURE(a_file_that_is_replaced_is_not_read),
     };

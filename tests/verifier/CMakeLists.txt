@@ -1,0 +1,1 @@
+classvet_tests(cvet_verifier)
