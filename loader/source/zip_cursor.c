@@ -70,7 +70,8 @@ static cvet_status read_file(zip_cursor *cursor, uint64_t at, size_t size, uint8
     cvet_status status = cvet_file_read(file, at, ahead, cursor->buffer, cursor->reading);
     cursor->buffer_at = at;
     cursor->buffered = status == CVET_OK ? ahead : 0;
-    copy_buffered(cursor, at, size, out + done);
+    if (status == CVET_OK)
+        memcpy(out + done, cursor->buffer, size);
     return status;
 }
 
