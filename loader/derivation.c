@@ -147,14 +147,20 @@ static cvet_status reject_override(cvet_report *report, const cvet_declared_memb
     return CVET_INVALID;
 }
 
-static cvet_status read_members(cvet_worker *worker, const cvet_loaded_class *loaded,
-                                const cvet_member_table **table, cvet_report *report)
+/* Passes on the status of reading the class's members. */
+static cvet_status note_reading(cvet_status status, const cvet_loaded_class *loaded,
+                                cvet_report *report)
 {
-    cvet_status status = cvet_members_of(worker, loaded->outline, table);
     if (status != CVET_OK)
         cvet_report_add(report, CVET_RULE_ENTRY_UNREADABLE, "%s could not be read again",
                         spell(report, loaded));
     return status;
+}
+
+static cvet_status read_members(cvet_worker *worker, const cvet_loaded_class *loaded,
+                                const cvet_member_table **table, cvet_report *report)
+{
+    return note_reading(cvet_members_of(worker, loaded->outline, table), loaded, report);
 }
 
 static cvet_status check_override(final_search *s, const cvet_declared_member *method,
@@ -182,13 +188,19 @@ static cvet_status check_overrides(final_search *s, cvet_report *report)
     if (!may_override_final(derived))
         return CVET_OK;
     s->package_hash = cvet_hash(cvet_package_of(derived->info.name));
-    const cvet_member_table *own;
-    cvet_status status = read_members(s->climber.worker, derived, &own, report);
+    /* Most classes that get here are sound, and their members are not needed again. */
+    cvet_worker *worker = s->climber.worker;
+    cvet_heap *heap = cvet_heap_create(worker->settings->allocator, 0);
+    const cvet_member_table *own = NULL;
+    cvet_status status =
+        note_reading(heap ? cvet_members_in(worker, derived->outline, heap, &own) : CVET_NO_MEMORY,
+                     derived, report);
     for (size_t i = 0; status == CVET_OK && i < own->count - own->field_count; i++) {
         const cvet_declared_member *method = &own->items[own->field_count + i];
         if (cvet_takes_part_in_overriding(method->name, method->access_flags))
             status = check_override(s, method, report);
     }
+    cvet_heap_destroy(heap);
     return status;
 }
 

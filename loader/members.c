@@ -125,8 +125,8 @@ static uint16_t read_nest(draft *d)
     return host && host->body.size == 2 ? class_text_index(d->view, host->body.data) : 0;
 }
 
-const cvet_member_table *cvet_keep_members(cvet_arena *scratch, cvet_outline *outline,
-                                           const cvet_class *view)
+static const cvet_member_table *build_table(cvet_arena *scratch, cvet_heap *heap,
+                                            const cvet_class *view)
 {
     draft d = {view, .end_of = CVET_NEW_ZEROED(scratch, uint32_t, view->pool_count)};
     if (!d.end_of)
@@ -142,8 +142,8 @@ const cvet_member_table *cvet_keep_members(cvet_arena *scratch, cvet_outline *ou
     make_room(&d, nest_host);
     size_t capacity = cvet_table_size_for(count * 2 / 3 + 1);
     cvet_member_table *table =
-        cvet_heap_allocate(outline->heap, sizeof *table + count * sizeof(cvet_declared_member)
-                                              + capacity * sizeof(cvet_index_slot) + d.size);
+        cvet_heap_allocate(heap, sizeof *table + count * sizeof(cvet_declared_member)
+                                     + capacity * sizeof(cvet_index_slot) + d.size);
     if (!table)
         return NULL;
     cvet_declared_member *items = (cvet_declared_member *)(table + 1);
@@ -153,11 +153,17 @@ const cvet_member_table *cvet_keep_members(cvet_arena *scratch, cvet_outline *ou
         (cvet_member_table){items, view->fields.count, member_count, .index = {slots, 0, capacity}};
     fill(&d, table, items, count);
     table->nest_host = copy_of(&d, nest_host);
-    const cvet_member_table *built = table;
-    return CVET_PUBLISH(&outline->members, built);
+    return table;
 }
 
-cvet_status cvet_members_of(cvet_worker *worker, cvet_outline *outline,
+const cvet_member_table *cvet_keep_members(cvet_arena *scratch, cvet_outline *outline,
+                                           const cvet_class *view)
+{
+    const cvet_member_table *table = build_table(scratch, outline->heap, view);
+    return table ? CVET_PUBLISH(&outline->members, table) : NULL;
+}
+
+cvet_status cvet_members_in(cvet_worker *worker, const cvet_outline *outline, cvet_heap *heap,
                             const cvet_member_table **table)
 {
     if ((*table = outline->members))
@@ -167,6 +173,17 @@ cvet_status cvet_members_of(cvet_worker *worker, cvet_outline *outline,
     cvet_status status = cvet_read_again(worker, worker->loading, outline, &parsed);
     if (status != CVET_OK)
         return status;
-    *table = cvet_keep_members(worker->loading, outline, parsed.view);
+    *table = build_table(worker->loading, heap, parsed.view);
     return *table ? CVET_OK : CVET_NO_MEMORY;
+}
+
+cvet_status cvet_members_of(cvet_worker *worker, cvet_outline *outline,
+                            const cvet_member_table **table)
+{
+    if ((*table = outline->members))
+        return CVET_OK;
+    cvet_status status = cvet_members_in(worker, outline, outline->heap, table);
+    if (status == CVET_OK)
+        *table = CVET_PUBLISH(&outline->members, *table);
+    return status;
 }

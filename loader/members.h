@@ -39,6 +39,10 @@ const cvet_member_table *cvet_keep_members(cvet_arena *scratch, cvet_outline *ou
 CVET_MUST_USE cvet_status cvet_members_of(cvet_worker *worker, cvet_outline *outline,
                                           const cvet_member_table **table);
 
+/* The same, but a table that has to be read is put in `heap`, and not kept with the outline. */
+CVET_MUST_USE cvet_status cvet_members_in(cvet_worker *worker, const cvet_outline *outline,
+                                          cvet_heap *heap, const cvet_member_table **table);
+
 const cvet_declared_member *cvet_find_member(const cvet_member_table *table,
                                              const cvet_declared_member *sought);
 

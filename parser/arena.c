@@ -169,8 +169,8 @@ void cvet_drop_chunks(cvet_arena *arena, const cvet_arena_chunk *last_kept)
     }
 }
 
-/* The latest chunk is the largest of those that are shared. It stays in place, so that the next
- * job and its rewinds seldom leave the quick path. */
+/* The latest chunk tends to be the largest. It stays in place, so that the next job and its rewinds
+ * seldom leave the quick path. */
 void cvet_arena_reset(cvet_arena *arena)
 {
     for (; arena; arena = arena->scratch) {

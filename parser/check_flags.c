@@ -71,7 +71,7 @@ static const char *interface_method_fault(unsigned flags, unsigned version)
 static const char *method_fault(unsigned flags, unsigned version, bool in_interface,
                                 cvet_bytes name)
 {
-    if (cvet_names_initializer(name))
+    if (cvet_legal_name_is_initializer(name))
         return version < 51 || flags & CVET_ACC_STATIC ? NULL
                                                        : "from version 51, <clinit> must be static";
     if (in_interface)

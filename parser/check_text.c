@@ -1,13 +1,14 @@
 /* Judging a Utf8 in a role, once. */
 #include "parser/checker.h"
 
-/* The rest are taken apart again if code uses them. Sanitizer builds keep few, so that tests and
- * fuzzers go both ways. */
+/* In a larger pool, the verifier takes apart just the descriptors that code uses, so that a class
+ * is not refused for the names in the others. Sanitizer builds do so for many, to test both ways.
+ */
 enum {
 #ifdef CVET_IS_INSTRUMENTED
-    MOST_KEPT_PARTS = 8
+    LARGEST_POOL_WITH_PARTS = 700
 #else
-    MOST_KEPT_PARTS = 1 << 18
+    LARGEST_POOL_WITH_PARTS = 1 << 20
 #endif
 };
 
@@ -51,7 +52,7 @@ bool cvet_fits_as_method_descriptor(const cvet_checker *c, cvet_pool_entry *entr
     entry->second = parameters.slots < UINT16_MAX ? (uint16_t)parameters.slots : UINT16_MAX;
     if (CVET_UNLIKELY(parameters.slots > CVET_MOST_ARGUMENT_SLOTS)) {
         pool->overlong_descriptor = (uint16_t)(entry - c->entries);
-    } else if (CVET_LIKELY(pool->parts.count < MOST_KEPT_PARTS)) {
+    } else if (CVET_LIKELY(pool->header <= LARGEST_POOL_WITH_PARTS)) {
         pool->descriptors[pool->descriptor_count++] = (uint16_t)(entry - c->entries);
         pool->parts.count += parameters.slots + 1;
     }

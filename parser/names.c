@@ -118,7 +118,7 @@ bool cvet_is_method_descriptor(cvet_bytes text, cvet_name_syntax syntax, cvet_ar
         unsigned slots = take_field_type(&at, end, syntax, part);
         if (CVET_UNLIKELY(slots == 0 || at == end))
             return false;
-        part[1] = (cvet_descriptor_part){.letter = part->letter | 0x20};
+        part[1] = (cvet_descriptor_part){.letter = (uint8_t)(part->letter + 1)};
         part += slots;
     }
     *parameters = (cvet_parameters){count, (uint32_t)(part - first)};

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    const cvet_text_map *map; /* that covers the text */
+    const cvet_text_map *map; /* that covers the text; a name as an identifier needs none */
     bool as_identifiers;      /* names are Java identifiers, as before version 49 */
 } cvet_name_syntax;
 
@@ -45,12 +45,12 @@ static inline bool cvet_is_initializer_name(cvet_bytes name)
 
 /* Quicker forms for a legal method name, of which only those two start with <. Real names have such
  * sizes too often for a branch on that to be predicted. */
-static inline bool cvet_names_constructor(cvet_bytes name)
+static inline bool cvet_legal_name_is_constructor(cvet_bytes name)
 {
     return ((name.data[0] ^ (size_t)'<') | (name.size ^ (sizeof "<init>" - 1))) == 0;
 }
 
-static inline bool cvet_names_initializer(cvet_bytes name)
+static inline bool cvet_legal_name_is_initializer(cvet_bytes name)
 {
     return ((name.data[0] ^ (size_t)'<') | (name.size ^ (sizeof "<clinit>" - 1))) == 0;
 }
@@ -64,8 +64,9 @@ static inline bool cvet_returns_void(cvet_bytes descriptor)
 /* A method's flags as the JVM takes them: <clinit> is static and nothing else, whatever it says. */
 static inline uint16_t cvet_effective_flags(const cvet_class *view, const cvet_member *method)
 {
-    return cvet_names_initializer(cvet_text(view, method->name_index)) ? CVET_ACC_STATIC
-                                                                       : method->access_flags;
+    return cvet_legal_name_is_initializer(cvet_text(view, method->name_index))
+               ? CVET_ACC_STATIC
+               : method->access_flags;
 }
 
 #endif

@@ -48,7 +48,7 @@ typedef struct {
     uint32_t name_at; /* for L: from the start of the text map */
     uint16_t name_size;
     uint8_t dimensions;
-    uint8_t letter; /* of the element; in lower case for the second slot of a J or D */
+    uint8_t letter; /* of the element; K and E for the second slots of J and D */
 } cvet_descriptor_part;
 
 typedef CVET_VECTOR(cvet_descriptor_part) cvet_descriptor_parts;
@@ -64,7 +64,7 @@ struct cvet_pool {
 
     /* Set by cvet_parse. */
     cvet_text_map text_map;
-    uint16_t *descriptors; /* the method descriptors whose parts were kept: all, in a real class */
+    uint16_t *descriptors; /* the method descriptors whose parts were kept */
     size_t descriptor_count;
     cvet_descriptor_parts parts;  /* of those, in the same order */
     uint16_t overlong_descriptor; /* one whose parameters take over 255 slots, or 0 */

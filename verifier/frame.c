@@ -74,7 +74,7 @@ bool cvet_enter_method(cvet_verifier *v)
     cvet_frame *frame = &v->frame;
     if (!signature || !cvet_spend(v, keep_base(frame, 0)))
         return false;
-    bool constructs = cvet_names_constructor(cvet_text(v->view, method->name_index))
+    bool constructs = cvet_legal_name_is_constructor(cvet_text(v->view, method->name_index))
                       & (v->this_type != CVET_OBJECT);
     size_t receivers = cvet_effective_flags(v->view, method) & CVET_ACC_STATIC ? 0 : 1;
     frame->locals[0] = constructs ? CVET_UNINITIALIZED_THIS : v->this_type;

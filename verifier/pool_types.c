@@ -147,7 +147,7 @@ static cvet_type decode_class_type(cvet_verifier *v, uint32_t class_index, cvet_
 }
 
 /* Nearly all are needed, and asking at each use whether it is the first costs more than the rest.
- * They have too few names between them to get a class refused. */
+ */
 static bool decode_usual_types(cvet_verifier *v)
 {
     cvet_type *long_names = NULL;

@@ -104,8 +104,8 @@ static inline cvet_type cvet_type_of_letter(int letter)
 {
     static const uint8_t types['z' + 1] = {
         ['B'] = CVET_INT,    ['C'] = CVET_INT,         ['I'] = CVET_INT,  ['S'] = CVET_INT,
-        ['Z'] = CVET_INT,    ['F'] = CVET_FLOAT,       ['J'] = CVET_LONG, ['j'] = CVET_LONG_HALF,
-        ['D'] = CVET_DOUBLE, ['d'] = CVET_DOUBLE_HALF, ['N'] = CVET_NULL, ['V'] = CVET_VOID,
+        ['Z'] = CVET_INT,    ['F'] = CVET_FLOAT,       ['J'] = CVET_LONG, ['K'] = CVET_LONG_HALF,
+        ['D'] = CVET_DOUBLE, ['E'] = CVET_DOUBLE_HALF, ['N'] = CVET_NULL, ['V'] = CVET_VOID,
     };
     return types[letter];
 }

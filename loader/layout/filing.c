@@ -71,16 +71,17 @@ bool cvet_is_module_descriptor(cvet_bytes class_name)
            || cvet_ends_with(class_name, CVET_LITERAL("/module-info"));
 }
 
+static bool has_other_spelling(cvet_bytes name)
+{
+    for (size_t i = 0; i < name.size; i++)
+        if (name.data[i] == 0 || name.data[i] >= 0xf0)
+            return true;
+    return false;
+}
+
 cvet_bytes cvet_to_modified_utf8(cvet_arena *arena, cvet_bytes name)
 {
-    if (cvet_is_all_usual(name))
-        return name;
-    uint8_t highest = 0;
-    for (size_t i = 0; i < name.size; i++) {
-        uint8_t below = (uint8_t)(name.data[i] - 1); /* so that NUL is the highest of all */
-        highest = below > highest ? below : highest;
-    }
-    if (highest < 0xf0 - 1)
+    if (CVET_LIKELY(cvet_is_all_usual(name)) || !has_other_spelling(name))
         return name;
     uint8_t *modified = cvet_allocate(arena, name.size, 3);
     size_t size = 0;

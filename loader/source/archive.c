@@ -9,7 +9,11 @@
  * that it pays to keep both ends away. */
 enum {
     PACKED_SLACK = 32,
+#ifdef CVET_ARENA_IS_WATCHED
+    INFLATED_SLACK = 0, /* or a read past the end of a class would go unseen */
+#else
     INFLATED_SLACK = 320,
+#endif
 };
 
 typedef struct {

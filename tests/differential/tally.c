@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static const char *const outcome_names[CVET_OUTCOME_COUNT] = {
     [CVET_HOTSPOT_DIED] = "hotspot-died",
@@ -145,8 +146,8 @@ static void note_disagreement(cvet_tally *tally, const cvet_trial *trial, cvet_o
     cvet_exit_if_exhausted(arena);
     if (!*slot) {
         *slot = cvet_copy(arena, &(disagreement){key, .outcome = outcome}, 1, sizeof(disagreement));
-        (void)CVET_APPEND(arena, &tally->disagreements, *slot);
-        cvet_exit_if_exhausted(arena);
+        if (!*slot || !CVET_APPEND(arena, &tally->disagreements, *slot))
+            abort();
     }
     disagreement *d = *slot;
     if (d->count++ > 0 && d->smallest.files[0].bytes.size <= trial->files[0].bytes.size)

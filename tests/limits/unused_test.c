@@ -1,0 +1,107 @@
+/* What a class does not need costs it neither its verdict nor memory that is kept. */
+#include "classvet/scan.h"
+#include "tests/limits/edge.h"
+
+#include <malloc.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+enum {
+    PARAMETERS = 255,
+    LONGEST_PARAMETER = 16,
+    LEVELS = 40,
+    METHODS = 2000,
+};
+
+static size_t held, most_held;
+
+static void *allocate(void *context, size_t size)
+{
+    (void)context;
+    void *block = malloc(size);
+    held += malloc_usable_size(block);
+    most_held = held > most_held ? held : most_held;
+    return block;
+}
+
+static void release(void *context, void *block)
+{
+    (void)context;
+    held -= malloc_usable_size(block);
+    free(block);
+}
+
+/* Gives the most bytes that were held at once. */
+static size_t expect_valid(void (*build)(jar *, unsigned), unsigned size)
+{
+    cvet_arena *arena = cvet_arena_create(NULL);
+    cvet_input input = {"a.jar", build_edge(arena, &(edge){.build = build, .version = 52}, size)};
+    cvet_scan_options options = {.inputs = &input,
+                                 .input_count = 1,
+                                 .jobs = 1,
+                                 .allocator = &(cvet_allocator){allocate, release, NULL}};
+    most_held = 0;
+    assert_int_equal(cvet_scan(&options, &(cvet_scan_observer){0}), CVET_OK);
+    cvet_arena_destroy(arena);
+    return most_held;
+}
+
+/* Every parameter is of another class. The first third of the methods have no code. */
+static void many_names(jar *j, unsigned n)
+{
+    begin_class(j, "T", OBJECT);
+    EACH (i, n) {
+        char parameters[PARAMETERS * LONGEST_PARAMETER];
+        char *end = parameters;
+        EACH (k, PARAMETERS)
+            end += snprintf(end, LONGEST_PARAMETER, "L%x;", i * PARAMETERS + k);
+        if (i < n / 3) {
+            add_native(j, STATIC, "m", TEXT(j, "(%s)V", parameters));
+            continue;
+        }
+        begin_method(j, STATIC, "m", TEXT(j, "(%s)V", parameters));
+        EMIT(j, OP(return ));
+        end_method(j);
+    }
+    end_class(j);
+}
+
+/* The verifier has room for 2^20 names, which the methods with code nearly fill. */
+static void names_that_no_code_uses_get_no_class_refused(void **state)
+{
+    (void)state;
+    expect_valid(many_names, 5400);
+}
+
+static void below_finals(jar *j, unsigned n)
+{
+    EACH (i, LEVELS + n) {
+        unsigned level = i < LEVELS ? i : LEVELS;
+        begin_class(j, TEXT(j, "C%u", i), level ? TEXT(j, "C%u", level - 1) : OBJECT);
+        EACH (k, i < LEVELS ? 1 : METHODS)
+            add_native(j, i < LEVELS ? CVET_ACC_FINAL : 0, TEXT(j, "m%u_%u", level, k), "()V");
+        end_class(j);
+    }
+}
+
+/* An outline has four bytes for a method, and a table of members over fifty. */
+static void members_below_a_deep_chain_are_not_kept(void **state)
+{
+    (void)state;
+    size_t few = expect_valid(below_finals, 10);
+    size_t many = expect_valid(below_finals, 110);
+    assert_true(many - few < (size_t)100 * METHODS * 20);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(names_that_no_code_uses_get_no_class_refused),
+        cmocka_unit_test(members_below_a_deep_chain_are_not_kept),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
