@@ -4,10 +4,12 @@
  * it can fail on verified code, and can run into code that was not verified. */
 #include "verifier/subroutine_flow.h"
 
+#include "verifier/coarse_frame.h"
 #include "verifier/handlers.h"
-#include "verifier/pool_types.h"
-#include "verifier/shuffle.h"
 #include "verifier/structure.h"
+#include "verifier/sweep.h"
+
+#include <stdlib.h>
 
 bool cvet_add_call_site(cvet_verifier *v, cvet_call_sites *calls, const cvet_instruction *jsr)
 {
@@ -25,294 +27,241 @@ bool cvet_add_call_site(cvet_verifier *v, cvet_call_sites *calls, const cvet_ins
     return true;
 }
 
-/* A slot holds one of these, or a return address as a cvet_type. */
 enum {
-    MIXED = CVET_TOP,
-    NUMBER = CVET_INT,
-    POINTER = CVET_NULL,
+    STARTS_BLOCK = 1,
+    MAY_RUN = 2, /* taking every handler and every jsr's successor to run */
+    FINDS_ADDRESS = 4,
 };
 
 typedef struct {
-    uint32_t depth;
-    bool is_queued;
-    cvet_type slots[]; /* the locals that a ret names, since no other can matter; then the stack */
+    uint32_t pass; /* that last reached it */
+    uint32_t depth, monitor_count;
+    cvet_cell cells[];
 } block_state;
 
 typedef struct {
     cvet_verifier *v;
     const cvet_call_sites *calls;
-    uint16_t *tracked_as; /* by local: its index among the slots, plus one; or 0 */
-    size_t tracked_count;
-    bool uses_monitors;
-    bool *may_run; /* by pc, taking every handler and every jsr's successor to run */
+    uint8_t *marks; /* by pc */
+    uint32_t last_block;
+    uint32_t pass;
     block_state **state_at;
-    CVET_VECTOR(uint32_t) queue;
-    cvet_type *slots, *stack;
-    size_t depth, max_depth;
+    cvet_sweep sweep;
+    cvet_coarse_frame frame;
 } analysis;
 
-static bool reject(const analysis *a, const char *problem)
-{
-    return cvet_reject_code(a->v, CVET_RULE_SUBROUTINE_FLOW,
-                            "if every ret may return to every caller of its subroutine, %s",
-                            problem);
-}
-
-static bool queue_if_new(analysis *a, uint32_t pc)
-{
-    if (pc >= a->v->method.code->bytes.size || a->may_run[pc])
-        return true;
-    a->may_run[pc] = true;
-    return CVET_APPEND(a->v->scratch, &a->queue, pc);
-}
-
-static bool survey(analysis *a)
+static bool find_blocks(analysis *a)
 {
     cvet_verifier *v = a->v;
-    bool ok = queue_if_new(a, 0);
-    for (size_t i = 0; ok && i < v->method.code->handler_count; i++)
-        ok = queue_if_new(a, cvet_handler_at(v->method.code, i).handler_pc);
-    while (ok && a->queue.count > 0) {
-        cvet_instruction instruction = cvet_instruction_at(v, a->queue.items[--a->queue.count]);
-        const cvet_opcode_info *info = &cvet_opcodes[instruction.opcode];
-        if (info->effect == CVET_EFFECT_LEAVE_SUBROUTINE && !a->tracked_as[instruction.operand])
-            a->tracked_as[instruction.operand] = (uint16_t)++a->tracked_count;
-        a->uses_monitors |=
-            instruction.opcode == CVET_OP_monitorenter || instruction.opcode == CVET_OP_monitorexit;
-        if (info->flow <= CVET_FLOW_BRANCH || info->effect == CVET_EFFECT_CALL_SUBROUTINE)
-            ok = queue_if_new(a, instruction.pc + instruction.length);
-        for (int32_t i = 0; ok && i < cvet_target_count(&instruction); i++)
-            ok = queue_if_new(a, (uint32_t)cvet_target_at(&instruction, i));
+    bool follows_jump = true;
+    for (uint32_t pc = 0; pc < v->method.code->bytes.size;) {
+        cvet_instruction instruction = cvet_instruction_at(v, pc);
+        if (follows_jump || v->method.marks[pc] & CVET_AT_JOIN)
+            a->marks[a->last_block = pc] = STARTS_BLOCK;
+        if (!cvet_make_room_for(&a->frame, &instruction))
+            return false;
+        follows_jump = cvet_opcodes[instruction.opcode].flow != CVET_FLOW_NEXT;
+        pc += instruction.length;
     }
-    return ok;
+    return true;
+}
+
+static void may_run(analysis *a, uint32_t pc)
+{
+    if (pc < a->v->method.code->bytes.size && !(a->marks[pc] & MAY_RUN)) {
+        a->marks[pc] |= MAY_RUN;
+        cvet_mark_waiting(&a->sweep, pc);
+    }
+}
+
+static bool find_what_may_run(analysis *a)
+{
+    cvet_verifier *v = a->v;
+    may_run(a, 0);
+    for (size_t i = 0; i < v->method.code->handler_count; i++)
+        may_run(a, cvet_handler_at(v->method.code, i).handler_pc);
+    for (uint32_t pc; a->sweep.count > 0;) {
+        if (!cvet_take_waiting(v, &a->sweep, &pc))
+            return false;
+        cvet_instruction instruction = cvet_instruction_at(v, pc);
+        const cvet_opcode_info *info = &cvet_opcodes[instruction.opcode];
+        if (info->flow <= CVET_FLOW_BRANCH || info->effect == CVET_EFFECT_CALL_SUBROUTINE)
+            may_run(a, pc + instruction.length);
+        for (int32_t i = 0; i < cvet_target_count(&instruction); i++)
+            may_run(a, (uint32_t)cvet_target_at(&instruction, i));
+    }
+    return true;
+}
+
+static bool reach_first(analysis *a, uint32_t pc)
+{
+    const cvet_coarse_frame *frame = &a->frame;
+    block_state *state = a->state_at[pc];
+    if (!state || state->depth != frame->depth) {
+        state = cvet_hold(a->v, sizeof *state + cvet_cell_count(frame) * sizeof(cvet_cell));
+        if (!(a->state_at[pc] = state))
+            return false;
+    }
+    *state = (block_state){a->pass, frame->depth, frame->monitor_count};
+    cvet_copy_cells(frame, state->cells);
+    cvet_mark_waiting(&a->sweep, pc);
+    return true;
+}
+
+static void give_up_pairing(analysis *a, uint32_t block)
+{
+    if (a->state_at[block]->monitor_count != CVET_UNPAIRED)
+        cvet_mark_waiting(&a->sweep, block);
+    a->state_at[block]->monitor_count = CVET_UNPAIRED;
 }
 
 static bool flow_to(analysis *a, uint32_t pc)
 {
-    size_t count = a->tracked_count + a->depth;
     block_state *state = a->state_at[pc];
-    bool changed = !state;
-    if (!state) {
-        if (!(state = a->state_at[pc] = cvet_hold(a->v, sizeof *state + count * sizeof(cvet_type))))
-            return false;
-        *state = (block_state){.depth = (uint32_t)a->depth};
-        memcpy(state->slots, a->slots, count * sizeof(cvet_type));
-    }
-    if (state->depth != a->depth)
-        return reject(a, "two paths from here meet with stacks of different depths");
-    for (size_t i = 0; i < count; i++) {
-        if (state->slots[i] != a->slots[i] && state->slots[i] != MIXED) {
-            state->slots[i] = MIXED;
-            changed = true;
-        }
-    }
-    if (changed && !state->is_queued && !CVET_APPEND(a->v->scratch, &a->queue, pc))
+    if (!cvet_spend(a->v, cvet_cell_count(&a->frame) + CVET_WORK_PER_EDGE))
         return false;
-    state->is_queued |= changed;
-    return cvet_spend(a->v, count + CVET_WORK_PER_EDGE);
-}
-
-static bool may_throw(const analysis *a, uint8_t opcode)
-{
-    switch (cvet_opcodes[opcode].effect) {
-    case CVET_EFFECT_PLAIN:
-        return opcode == CVET_OP_idiv || opcode == CVET_OP_ldiv || opcode == CVET_OP_irem
-               || opcode == CVET_OP_lrem;
-    case CVET_EFFECT_IDENTITY:
-        return opcode == CVET_OP_monitorenter || opcode == CVET_OP_monitorexit;
-    case CVET_EFFECT_RETURN:
-        return a->uses_monitors;
-    case CVET_EFFECT_LOAD:
-    case CVET_EFFECT_STORE:
-    case CVET_EFFECT_INCREMENT:
-    case CVET_EFFECT_SHUFFLE:
-    case CVET_EFFECT_CALL_SUBROUTINE:
-    case CVET_EFFECT_LEAVE_SUBROUTINE:
-        return false;
-    default:
-        return true;
-    }
+    if (!state || state->pass != a->pass)
+        return reach_first(a, pc);
+    if (state->depth != a->frame.depth)
+        return cvet_reject_flow(a->v, "two paths from here meet with stacks of different depths");
+    if (cvet_merge_cells(&a->frame, state->cells))
+        cvet_mark_waiting(&a->sweep, pc);
+    if (state->monitor_count != a->frame.monitor_count)
+        give_up_pairing(a, pc);
+    return true;
 }
 
 static bool flow_to_handlers(analysis *a)
 {
-    const cvet_code *code = a->v->method.code;
-    size_t depth = a->depth;
-    cvet_type bottom = a->stack[0];
-    a->depth = 1;
-    a->stack[0] = POINTER;
+    cvet_coarse_frame *frame = &a->frame;
+    uint32_t depth = frame->depth;
+    cvet_cell bottom = frame->stack[0];
+    frame->depth = 1;
+    frame->stack[0] = cvet_reference_in(cvet_cell_count(frame) - 1);
     size_t count;
     if (!cvet_find_handlers(a->v, &count))
         return false;
     for (size_t i = 0; i < count; i++) {
-        cvet_handler handler = cvet_handler_at(code, a->v->method.covering[i]);
+        cvet_handler handler = cvet_handler_at(a->v->method.code, a->v->method.covering[i]);
         if (!flow_to(a, handler.handler_pc))
             return false;
         if (handler.catch_type == 0)
             break;
     }
-    a->depth = depth;
-    a->stack[0] = bottom;
+    frame->depth = depth;
+    frame->stack[0] = bottom;
     return true;
-}
-
-static cvet_type cell_for(cvet_type type)
-{
-    return cvet_is_object(type) ? POINTER : NUMBER;
-}
-
-static size_t slots_of(cvet_type type)
-{
-    return type == CVET_VOID ? 0 : cvet_is_wide(type) ? 2 : 1;
-}
-
-static cvet_type type_of(char letter)
-{
-    return letter == 'A' || letter >= 'a' ? CVET_OBJECT
-                                          : cvet_type_of_letter(letter ? letter : 'V');
-}
-
-static bool pop_cells(analysis *a, cvet_type cell, size_t count)
-{
-    if (a->depth < count)
-        return reject(a, "this pops more than the stack holds");
-    while (count-- > 0)
-        if (a->stack[--a->depth] != cell)
-            return reject(a, "this can get a number where it needs a reference, or the reverse");
-    return true;
-}
-
-static bool push_cells(analysis *a, cvet_type cell, size_t count)
-{
-    if (a->depth + count > a->max_depth)
-        return reject(a, "this overflows the stack");
-    while (count-- > 0)
-        a->stack[a->depth++] = cell;
-    return true;
-}
-
-static bool pop(analysis *a, cvet_type type)
-{
-    return type && pop_cells(a, cell_for(type), slots_of(type));
-}
-
-static bool push(analysis *a, cvet_type type)
-{
-    return type && push_cells(a, cell_for(type), slots_of(type));
-}
-
-static bool apply_member(analysis *a, const cvet_instruction *instruction)
-{
-    uint8_t opcode = instruction->opcode;
-    uint32_t descriptor = cvet_member_of(a->v, (uint32_t)instruction->operand).descriptor;
-    if (opcode <= CVET_OP_putfield) {
-        cvet_type type = cvet_field_type_at(a->v, descriptor);
-        bool puts = opcode == CVET_OP_putstatic || opcode == CVET_OP_putfield;
-        return (!puts || pop(a, type)) && (opcode < CVET_OP_getfield || pop(a, CVET_OBJECT))
-               && (puts || push(a, type));
-    }
-    const cvet_signature *signature = cvet_signature_at(a->v, descriptor);
-    for (size_t i = signature ? signature->slot_count : 0; i-- > 0;)
-        if (!pop_cells(a, cell_for(signature->slots[i]), 1))
-            return false;
-    return signature && (opcode == CVET_OP_invokestatic || pop(a, CVET_OBJECT))
-           && push(a, signature->result) && cvet_spend(a->v, signature->slot_count);
-}
-
-static bool apply_store(analysis *a, const cvet_instruction *instruction, cvet_type type)
-{
-    cvet_type top = a->depth ? a->stack[a->depth - 1] : MIXED;
-    bool is_address = type == CVET_OBJECT && cvet_kind_of(top) == CVET_RETURN_ADDRESS;
-    for (size_t i = 0; i < slots_of(type); i++) {
-        size_t tracked = a->tracked_as[(size_t)instruction->operand + i];
-        if (tracked)
-            a->slots[tracked - 1] = is_address ? top : MIXED;
-    }
-    return is_address ? pop_cells(a, top, 1) : pop(a, type);
-}
-
-static bool apply_shuffle(analysis *a, cvet_shuffle shuffle)
-{
-    if (a->depth < shuffle.under + shuffle.top)
-        return pop_cells(a, MIXED, shuffle.under + shuffle.top);
-    if (shuffle.duplicates && a->depth + shuffle.top > a->max_depth)
-        return push_cells(a, MIXED, shuffle.top);
-    a->depth = cvet_shuffle_slots(shuffle, a->stack, a->depth);
-    return true;
-}
-
-static bool apply(analysis *a, const cvet_instruction *instruction)
-{
-    const cvet_opcode_info *info = &cvet_opcodes[instruction->opcode];
-    uint32_t operand = (uint32_t)instruction->operand;
-    switch (info->effect) {
-    case CVET_EFFECT_CONSTANT:
-        return cvet_tag_at(a->v->view, operand) > CVET_TAG_Double
-                   ? push(a, CVET_OBJECT)
-                   : push(a, instruction->opcode == CVET_OP_ldc2_w ? CVET_LONG : CVET_INT);
-    case CVET_EFFECT_STORE:
-        return apply_store(a, instruction, type_of(info->pops[0]));
-    case CVET_EFFECT_SHUFFLE:
-        return apply_shuffle(a, cvet_shuffle_of(info));
-    case CVET_EFFECT_FIELD:
-    case CVET_EFFECT_INVOKE:
-        return instruction->opcode == CVET_OP_invokedynamic || apply_member(a, instruction);
-    case CVET_EFFECT_THROW:
-        return true;
-    case CVET_EFFECT_CALL_SUBROUTINE:
-        return push_cells(a, cvet_make_type(CVET_RETURN_ADDRESS, instruction->pc + operand), 1);
-    default:
-        for (size_t i = strlen(info->pops); i-- > 0;)
-            if (!pop(a, type_of(info->pops[i])))
-                return false;
-        return (instruction->opcode != CVET_OP_multianewarray
-                || pop_cells(a, NUMBER, (size_t)instruction->second_operand))
-               && push(a, type_of(info->pushes[0]));
-    }
 }
 
 static bool return_to_callers(analysis *a, const cvet_instruction *ret)
 {
-    cvet_type address = a->slots[a->tracked_as[ret->operand] - 1];
-    if (cvet_kind_of(address) != CVET_RETURN_ADDRESS)
-        return reject(a, "this ret's local may hold something other than its return address");
-    for (uint32_t jsr = a->calls->last_call_of[cvet_payload_of(address)]; jsr != CVET_NO_PC;
+    uint32_t entry;
+    if (!cvet_subroutine_left_by(&a->frame, ret, &entry))
+        return false;
+    for (uint32_t jsr = a->calls->last_call_of[entry]; jsr != CVET_NO_PC;
          jsr = a->calls->previous_call[jsr]) {
         uint32_t next = jsr + cvet_instruction_at(a->v, jsr).length;
-        if (a->may_run[jsr] && next == a->v->method.code->bytes.size)
-            return reject(a, "this returns to the end of the code");
-        if (!cvet_spend(a->v, 1) || (a->may_run[jsr] && !flow_to(a, next)))
+        /* HotSpot looks for the block that holds the address, and settles for the last. */
+        if (next == a->v->method.code->bytes.size)
+            next = a->last_block;
+        if (!cvet_spend(a->v, 1) || (a->marks[jsr] & MAY_RUN && !flow_to(a, next)))
             return false;
     }
     return true;
 }
 
-static bool run_block(analysis *a, uint32_t pc)
+static bool leave_block(analysis *a, const cvet_instruction *last)
+{
+    const cvet_opcode_info *info = &cvet_opcodes[last->opcode];
+    if (info->effect == CVET_EFFECT_LEAVE_SUBROUTINE)
+        return return_to_callers(a, last);
+    for (int32_t i = 0; i < cvet_target_count(last); i++)
+        if (!flow_to(a, (uint32_t)cvet_target_at(last, i)))
+            return false;
+    if (info->flow > CVET_FLOW_BRANCH)
+        return true;
+    if (last->pc + last->length < a->v->method.code->bytes.size)
+        return flow_to(a, last->pc + last->length);
+    return info->flow == CVET_FLOW_BRANCH
+           || cvet_reject_flow(a->v, "this runs off the end of the code");
+}
+
+static bool run_block(analysis *a, uint32_t start)
 {
     cvet_verifier *v = a->v;
-    block_state *state = a->state_at[pc];
-    state->is_queued = false;
-    a->depth = state->depth;
-    memcpy(a->slots, state->slots, (a->tracked_count + a->depth) * sizeof(cvet_type));
-    for (;;) {
+    cvet_coarse_frame *frame = &a->frame;
+    const block_state *state = a->state_at[start];
+    frame->depth = state->depth;
+    frame->monitor_count = state->monitor_count;
+    memcpy(frame->cells, state->cells, cvet_cell_count(frame) * sizeof(cvet_cell));
+    for (uint32_t pc = start;;) {
         cvet_instruction instruction = cvet_instruction_at(v, v->pc = pc);
-        const cvet_opcode_info *info = &cvet_opcodes[instruction.opcode];
-        if (!cvet_spend(v, 4) || (may_throw(a, instruction.opcode) && !flow_to_handlers(a))
-            || !apply(a, &instruction))
+        bool was_paired = frame->monitor_count != CVET_UNPAIRED;
+        if (cvet_top_is_address(frame))
+            a->marks[pc] |= FINDS_ADDRESS;
+        if (!cvet_spend(v, 4) || (cvet_may_throw(frame, instruction.opcode) && !flow_to_handlers(a))
+            || !cvet_apply_coarsely(frame, &instruction))
             return false;
-        if (info->effect == CVET_EFFECT_LEAVE_SUBROUTINE)
-            return return_to_callers(a, &instruction);
-        for (int32_t i = 0; i < cvet_target_count(&instruction); i++)
-            if (!flow_to(a, (uint32_t)cvet_target_at(&instruction, i)))
-                return false;
+        if (instruction.opcode == CVET_OP_monitorexit && was_paired
+            && frame->monitor_count == CVET_UNPAIRED)
+            give_up_pairing(a, start);
         pc += instruction.length;
-        if (info->flow > CVET_FLOW_BRANCH)
-            return true;
-        if (pc == v->method.code->bytes.size)
-            return info->flow == CVET_FLOW_BRANCH || reject(a, "this runs off the end of the code");
-        if (v->method.marks[pc] & CVET_AT_JOIN)
-            return flow_to(a, pc);
+        if (pc == v->method.code->bytes.size || a->marks[pc] & STARTS_BLOCK)
+            return leave_block(a, &instruction);
     }
+}
+
+static bool run_pass(analysis *a)
+{
+    a->pass++;
+    a->sweep.from = 0;
+    bool ok = cvet_enter_coarse_frame(&a->frame) && flow_to(a, 0);
+    for (uint32_t pc; ok && a->sweep.count > 0;)
+        ok = cvet_take_waiting(a->v, &a->sweep, &pc) && run_block(a, pc);
+    return ok;
+}
+
+static uint32_t growth_by_split(const analysis *a, const cvet_instruction *instruction)
+{
+    const cvet_opcode_info *info = &cvet_opcodes[instruction->opcode];
+    bool loads = info->effect == CVET_EFFECT_LOAD && info->pushes[0] == 'A';
+    bool stores = info->effect == CVET_EFFECT_STORE && info->pops[0] == 'A'
+                  && !(a->marks[instruction->pc] & FINDS_ADDRESS);
+    uint32_t index = loads || stores ? cvet_split_of(&a->frame, instruction->operand) : 0;
+    uint32_t length = index < 4 ? 1 : index <= UINT8_MAX ? 2 : 4;
+    return length > instruction->length ? length - instruction->length : 0;
+}
+
+/* What an instruction may gain when code grows by up to `room`: new padding, or a longer reach. */
+static uint32_t most_growth_by_moving(const cvet_instruction *instruction, uint32_t room)
+{
+    const cvet_opcode_info *info = &cvet_opcodes[instruction->opcode];
+    if (info->flow == CVET_FLOW_SWITCH)
+        return 3;
+    if (cvet_target_count(instruction) == 0 || instruction->length > 3
+        || (uint32_t)abs(instruction->operand) + room <= INT16_MAX)
+        return 0;
+    return info->flow == CVET_FLOW_BRANCH ? 8 : 2;
+}
+
+static bool check_size_after_splits(analysis *a)
+{
+    cvet_verifier *v = a->v;
+    uint32_t room = UINT16_MAX - (uint32_t)v->method.code->bytes.size;
+    uint32_t by_splits = 0;
+    uint32_t by_moving = 0;
+    for (uint32_t pc = 0; pc < v->method.code->bytes.size;) {
+        cvet_instruction instruction = cvet_instruction_at(v, pc);
+        uint32_t growth = growth_by_split(a, &instruction);
+        if (growth > 0)
+            v->pc = pc;
+        by_splits += growth;
+        by_moving += most_growth_by_moving(&instruction, room);
+        pc += instruction.length;
+    }
+    return by_splits == 0 || by_splits + by_moving <= room
+           || cvet_reject_flow(v, "this local may hold a reference or something else, and the code "
+                                  "is too long to be rewritten to keep them apart");
 }
 
 bool cvet_check_subroutine_flow(cvet_verifier *v, const cvet_call_sites *calls)
@@ -321,17 +270,14 @@ bool cvet_check_subroutine_flow(cvet_verifier *v, const cvet_call_sites *calls)
     analysis a = {
         .v = v,
         .calls = calls,
-        .tracked_as = CVET_NEW_ZEROED(v->scratch, uint16_t, code->max_locals),
-        .may_run = CVET_NEW_ZEROED(v->scratch, bool, code->bytes.size),
+        .marks = CVET_NEW_ZEROED(v->scratch, uint8_t, code->bytes.size),
         .state_at = CVET_NEW_ZEROED(v->scratch, block_state *, code->bytes.size),
-        .max_depth = code->max_stack + 1U, /* HotSpot keeps a slot in reserve */
     };
-    if (!a.tracked_as || !a.may_run || !a.state_at || !survey(&a)
-        || !(a.slots = CVET_NEW_ZEROED(v->scratch, cvet_type, a.tracked_count + a.max_depth + 1)))
-        return false;
-    a.stack = a.slots + a.tracked_count;
-    bool ok = cvet_spend(v, (code->max_locals + a.max_depth) / 8) && flow_to(&a, 0);
-    while (ok && a.queue.count > 0)
-        ok = run_block(&a, a.queue.items[--a.queue.count]);
-    return ok;
+    bool ok = a.marks && a.state_at && cvet_start_sweep(v, &a.sweep)
+              && cvet_begin_coarse_frame(v, &a.frame) && find_blocks(&a)
+              && cvet_allocate_coarse_frame(&a.frame) && find_what_may_run(&a);
+    do
+        ok = ok && run_pass(&a);
+    while (ok && a.frame.needs_repair);
+    return ok && (a.frame.max_locals == code->max_locals || check_size_after_splits(&a));
 }

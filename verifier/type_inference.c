@@ -10,6 +10,7 @@
 #include "verifier/stages.h"
 #include "verifier/structure.h"
 #include "verifier/subroutine_flow.h"
+#include "verifier/sweep.h"
 
 #include <assert.h>
 
@@ -20,8 +21,7 @@ enum {
 typedef struct {
     cvet_verifier *v;
     cvet_state **state_at;
-    uint64_t *changed; /* a bit for each pc */
-    bool any_changed;
+    cvet_sweep sweep;
     /* No instruction before this pc is visited twice, so only those jumped to need a state. */
     uint32_t first_revisited;
     cvet_call_sites calls;
@@ -96,12 +96,6 @@ static bool survey(inference *f)
     return true;
 }
 
-static void mark_changed(inference *f, uint32_t pc)
-{
-    f->changed[pc / 64] |= UINT64_C(1) << pc % 64;
-    f->any_changed = true;
-}
-
 static bool flow_to(inference *f, const cvet_state *state, uint32_t pc)
 {
     cvet_state **recorded = &f->state_at[pc];
@@ -110,7 +104,7 @@ static bool flow_to(inference *f, const cvet_state *state, uint32_t pc)
                   : !(*recorded = cvet_copy(f->v->scratch, state, 1, sizeof *state)))
         return false;
     if (changed)
-        mark_changed(f, pc);
+        cvet_mark_waiting(&f->sweep, pc);
     return cvet_spend(f->v, CVET_WORK_PER_EDGE);
 }
 
@@ -219,7 +213,7 @@ static bool call_subroutine(inference *f, const cvet_instruction *instruction)
         return false;
     /* This caller's locals come back through the ret. */
     if (f->calls.ret_of[entry] != CVET_NO_PC)
-        mark_changed(f, f->calls.ret_of[entry]);
+        cvet_mark_waiting(&f->sweep, f->calls.ret_of[entry]);
     return flow_to(f, &state, entry);
 }
 
@@ -321,22 +315,6 @@ static bool visit(inference *f, uint32_t pc)
     return true;
 }
 
-static bool sweep(inference *f)
-{
-    size_t word_count = f->v->method.code->bytes.size / 64 + 1;
-    f->any_changed = false;
-    for (uint32_t word = 0; word < word_count; word++) {
-        for (uint64_t ahead = UINT64_MAX; f->changed[word] & ahead;) {
-            unsigned bit = (unsigned)__builtin_ctzll(f->changed[word] & ahead);
-            f->changed[word] &= ~(UINT64_C(1) << bit);
-            ahead = (UINT64_MAX - 1) << bit;
-            if (!visit(f, word * 64 + bit))
-                return false;
-        }
-    }
-    return cvet_spend(f->v, word_count);
-}
-
 static void show_frames(inference *f)
 {
     cvet_verifier *v = f->v;
@@ -351,17 +329,16 @@ bool cvet_infer_types(cvet_verifier *v)
     inference f = {
         .v = v,
         .state_at = CVET_NEW_ZEROED(v->scratch, cvet_state *, code_size),
-        .changed = CVET_NEW_ZEROED(v->scratch, uint64_t, code_size / 64 + 1),
         .first_revisited = v->options->show_frame ? 0 : UINT32_MAX,
         .handled_pc = UINT32_MAX,
     };
     cvet_state first = {0};
-    if (!f.state_at || !f.changed || !cvet_map_instructions(v) || !survey(&f)
+    if (!f.state_at || !cvet_start_sweep(v, &f.sweep) || !cvet_map_instructions(v) || !survey(&f)
         || !cvet_enter_method(v) || !fix_state(&f, &first))
         return false;
     bool ok = flow_to(&f, &first, 0);
-    while (ok && f.any_changed)
-        ok = sweep(&f);
+    for (uint32_t pc; ok && f.sweep.count > 0;)
+        ok = cvet_take_waiting(v, &f.sweep, &pc) && visit(&f, pc);
     ok = ok && (!f.calls.ret_of || cvet_check_subroutine_flow(v, &f.calls));
     if (v->options->show_frame)
         show_frames(&f);
