@@ -66,6 +66,7 @@ bool cvet_merge_cells(const cvet_coarse_frame *frame, cvet_cell *into)
 
 bool cvet_reject_flow(cvet_verifier *v, const char *problem)
 {
+    v->flow_fault_count++;
     return cvet_reject_code(v, CVET_RULE_SUBROUTINE_FLOW,
                             "if every ret may return to every caller of its subroutine, %s",
                             problem);
@@ -77,38 +78,38 @@ bool cvet_begin_coarse_frame(cvet_verifier *v, cvet_coarse_frame *frame)
     *frame = (cvet_coarse_frame){
         .v = v,
         .place_of = CVET_NEW_ZEROED(v->scratch, uint16_t, max_locals),
+        .use_at = CVET_NEW(v->scratch, cvet_local_use, v->method.code->bytes.size),
         .max_locals = max_locals,
         .monitors_start = 1,
     };
     cvet_coarse_local every_other = {0};
-    return frame->place_of && CVET_APPEND(v->scratch, &frame->locals, every_other)
+    return frame->place_of && frame->use_at && CVET_APPEND(v->scratch, &frame->locals, every_other)
            && cvet_spend(v, max_locals / 8);
 }
 
-static cvet_coarse_local *local_at(const cvet_coarse_frame *frame, int32_t index)
-{
-    return &frame->locals.items[frame->place_of[index]];
-}
-
-uint32_t cvet_split_of(const cvet_coarse_frame *frame, int32_t index)
-{
-    return local_at(frame, index)->split_to;
-}
-
-bool cvet_make_room_for(cvet_coarse_frame *frame, const cvet_instruction *instruction)
+bool cvet_moves_reference(const cvet_instruction *instruction)
 {
     const cvet_opcode_info *info = &cvet_opcodes[instruction->opcode];
+    return (info->effect == CVET_EFFECT_LOAD && info->pushes[0] == 'A')
+           || (info->effect == CVET_EFFECT_STORE && info->pops[0] == 'A');
+}
+
+bool cvet_add_cells_for(cvet_coarse_frame *frame, const cvet_instruction *instruction)
+{
+    const cvet_opcode_info *info = &cvet_opcodes[instruction->opcode];
+    uint16_t index = (uint16_t)instruction->operand;
     frame->max_monitors += instruction->opcode == CVET_OP_monitorenter;
+    frame->use_at[instruction->pc] = (cvet_local_use){.index = index};
     bool is_ret = info->effect == CVET_EFFECT_LEAVE_SUBROUTINE;
-    if (!is_ret && (info->effect != CVET_EFFECT_LOAD || info->pushes[0] != 'A'))
+    if (!is_ret && (info->effect != CVET_EFFECT_LOAD || !cvet_moves_reference(instruction)))
         return true;
-    if (!frame->place_of[instruction->operand]) {
-        frame->place_of[instruction->operand] = (uint16_t)frame->locals.count;
-        cvet_coarse_local added = {.index = (uint16_t)instruction->operand};
+    if (!frame->place_of[index]) {
+        frame->place_of[index] = (uint16_t)frame->locals.count;
+        cvet_coarse_local added = {.index = index, .loaded_from = index};
         if (!CVET_APPEND(frame->v->scratch, &frame->locals, added))
             return false;
     }
-    cvet_coarse_local *local = local_at(frame, instruction->operand);
+    cvet_coarse_local *local = cvet_coarse_local_at(frame, index);
     uint16_t *cell = is_ret ? &local->ret_cell : &local->load_cell;
     if (!*cell)
         *cell = (uint16_t)frame->monitors_start++;
@@ -142,13 +143,10 @@ bool cvet_enter_coarse_frame(cvet_coarse_frame *frame)
     if (!cvet_enter_method(frame->v))
         return false;
     for (size_t i = 1; i < frame->locals.count; i++) {
-        cvet_coarse_local *local = &frame->locals.items[i];
-        if (local->split_to && !local->is_split) {
-            local->is_split = true;
-            local->starts_as_null = false;
-        }
-        bool is_parameter = local->index < parameters->local_count && !local->is_split;
-        cvet_cell kind = is_parameter ? kind_of(parameters->locals[local->index]) : UNSET;
+        const cvet_coarse_local *local = &frame->locals.items[i];
+        cvet_cell kind = local->loaded_from < parameters->local_count
+                             ? kind_of(parameters->locals[local->loaded_from])
+                             : UNSET;
         frame->cells[local->ret_cell] = UNSET;
         frame->cells[local->load_cell] =
             local->starts_as_null || kind == REFERENCE ? cvet_reference_in(local->load_cell) : kind;
@@ -199,7 +197,7 @@ static bool require_depth(const cvet_coarse_frame *frame, size_t count)
            || cvet_reject_flow(frame->v, "this pops more than the stack holds");
 }
 
-static bool require_room(const cvet_coarse_frame *frame, size_t count)
+static bool require_stack_space(const cvet_coarse_frame *frame, size_t count)
 {
     return frame->depth + count <= max_depth(frame)
            || cvet_reject_flow(frame->v, "this overflows the stack");
@@ -212,13 +210,14 @@ static bool pop_cells(cvet_coarse_frame *frame, cvet_cell kind, size_t count)
     while (count-- > 0)
         if ((frame->stack[--frame->depth] & KINDS) != kind)
             return cvet_reject_flow(
-                frame->v, "this can get a number where it needs a reference, or the reverse");
+                frame->v, kind == NUMBER ? "this needs a number and may get something else"
+                                         : "this needs a reference and may get something else");
     return true;
 }
 
 static bool push_cells(cvet_coarse_frame *frame, cvet_cell cell, size_t count)
 {
-    if (!require_room(frame, count))
+    if (!require_stack_space(frame, count))
         return false;
     while (count-- > 0)
         frame->stack[frame->depth++] = cell;
@@ -236,15 +235,10 @@ static bool push(cvet_coarse_frame *frame, cvet_type type)
     return type && push_cells(frame, kind_of(type) == NUMBER ? NUMBER : made, slots_of(type));
 }
 
-bool cvet_top_is_address(const cvet_coarse_frame *frame)
-{
-    return frame->depth > 0 && (frame->stack[frame->depth - 1] & KINDS) == ADDRESS;
-}
-
 bool cvet_subroutine_left_by(const cvet_coarse_frame *frame, const cvet_instruction *ret,
                              uint32_t *entry)
 {
-    cvet_cell address = frame->cells[local_at(frame, ret->operand)->ret_cell];
+    cvet_cell address = frame->cells[cvet_coarse_local_at(frame, ret->operand)->ret_cell];
     *entry = address >> PLACE_SHIFT;
     return (address & (KINDS | ORIGIN)) == (ADDRESS | MADE_AT)
            || cvet_reject_flow(frame->v,
@@ -260,35 +254,45 @@ static bool load_reference(cvet_coarse_frame *frame, cvet_coarse_local *local)
     local->starts_as_null |= cell & UNSET;
     if (!(cell & UNSET) && !local->split_to) {
         if (frame->max_locals == MOST_LOCALS)
-            return cvet_reject_flow(frame->v, "this local may hold a reference or something else, "
-                                              "and no local is left to keep them apart");
-        local->split_to = frame->max_locals++;
+            return cvet_reject_flow(frame->v, "this local may hold a reference or something else. "
+                                              "HotSpot then splits it in two, past 65536 locals");
+        local->split_to = (uint16_t)frame->max_locals++;
     }
     return push_cells(frame, REFERENCE, 1);
 }
 
-static bool store(cvet_coarse_frame *frame, int32_t index, cvet_type type)
+/* `named` is the local in the class file, and `index` where splits have moved the store. */
+static void set_local(cvet_coarse_frame *frame, int32_t named, int32_t index, cvet_cell cell)
 {
-    if (type == CVET_OBJECT && cvet_top_is_address(frame))
-        frame->depth--;
-    else if (!pop(frame, type))
+    const cvet_coarse_local *local = cvet_coarse_local_at(frame, named);
+    if (index == local->loaded_from)
+        frame->cells[local->load_cell] = cell;
+    if (index == local->index)
+        frame->cells[local->ret_cell] = cell;
+}
+
+static bool store_reference(cvet_coarse_frame *frame, const cvet_instruction *astore)
+{
+    bool is_address = frame->depth > 0 && (frame->stack[frame->depth - 1] & KINDS) == ADDRESS;
+    if (!pop_cells(frame, is_address ? ADDRESS : REFERENCE, 1))
         return false;
-    cvet_cell cell = frame->stack[frame->depth];
-    bool is_reference = (cell & KINDS) == REFERENCE;
-    for (size_t i = 0; i < slots_of(type); i++) {
-        const cvet_coarse_local *local = local_at(frame, index++);
-        if (!local->is_split || is_reference)
-            frame->cells[local->load_cell] = cell;
-        if (!local->is_split || !is_reference)
-            frame->cells[local->ret_cell] = cell;
-    }
+    cvet_local_use *use = &frame->use_at[astore->pc];
+    use->stored_address = is_address;
+    set_local(frame, astore->operand, use->index, frame->stack[frame->depth]);
     return true;
+}
+
+static bool store_number(cvet_coarse_frame *frame, int32_t index, cvet_type type)
+{
+    for (int32_t i = 0; i < (int32_t)slots_of(type); i++)
+        set_local(frame, index + i, index + i, NUMBER);
+    return pop(frame, type);
 }
 
 static bool apply_shuffle(cvet_coarse_frame *frame, cvet_shuffle shuffle)
 {
     if (!require_depth(frame, shuffle.under + shuffle.top)
-        || (shuffle.duplicates && !require_room(frame, shuffle.top)))
+        || (shuffle.duplicates && !require_stack_space(frame, shuffle.top)))
         return false;
     frame->depth = (uint32_t)cvet_shuffle_slots(shuffle, frame->stack, frame->depth);
     return true;
@@ -318,7 +322,7 @@ static bool apply_monitor(cvet_coarse_frame *frame, bool enters)
     if (!pairs || !is_known_reference(object))
         return true;
     cvet_cell renamed = cell_from(REFERENCE | (enters ? LOCKED_AT : MADE_AT), frame->v->pc);
-    /* There is room: a block's count is the one that it was first reached with, so each
+    /* It fits: a block's count is the one that it was first reached with, so each
      * monitorenter adds to it at most once. */
     if (enters)
         frame->monitors[frame->monitor_count++] = renamed;
@@ -368,10 +372,13 @@ bool cvet_apply_coarsely(cvet_coarse_frame *frame, const cvet_instruction *instr
                    ? push(frame, CVET_OBJECT)
                    : push(frame, opcode == CVET_OP_ldc2_w ? CVET_LONG : CVET_INT);
     case CVET_EFFECT_LOAD:
-        return info->pushes[0] == 'A' ? load_reference(frame, local_at(frame, instruction->operand))
-                                      : apply_row(frame, instruction);
+        return cvet_moves_reference(instruction)
+                   ? load_reference(frame, cvet_coarse_local_at(frame, instruction->operand))
+                   : apply_row(frame, instruction);
     case CVET_EFFECT_STORE:
-        return store(frame, instruction->operand, type_of(info->pops[0]));
+        return cvet_moves_reference(instruction)
+                   ? store_reference(frame, instruction)
+                   : store_number(frame, instruction->operand, type_of(info->pops[0]));
     case CVET_EFFECT_SHUFFLE:
         return apply_shuffle(frame, cvet_shuffle_of(info));
     case CVET_EFFECT_FIELD:

@@ -18,14 +18,21 @@ typedef struct {
     uint16_t load_cell, ret_cell; /* 0, a cell that nothing reads, without such an instruction */
     /* HotSpot repairs an aload that may find no reference, and then analyses the method again. */
     bool starts_as_null;
-    bool is_split;
-    uint32_t split_to; /* the new local that its references get from the next pass on; or 0 */
+    uint16_t loaded_from; /* what its aloads name now: `index`, until it is split */
+    uint16_t split_to;    /* what they will name in the next pass; or 0 */
 } cvet_coarse_local;
+
+/* An aload or an astore. */
+typedef struct {
+    uint16_t index;      /* after the splits so far */
+    bool stored_address; /* in this pass */
+} cvet_local_use;
 
 typedef struct {
     cvet_verifier *v;
     uint16_t *place_of; /* in `locals`, by index */
     CVET_VECTOR(cvet_coarse_local) locals;
+    cvet_local_use *use_at; /* by pc */
     uint32_t max_locals, max_monitors;
     bool needs_repair;
 
@@ -38,21 +45,25 @@ static inline size_t cvet_cell_count(const cvet_coarse_frame *frame)
     return (size_t)(frame->stack - frame->cells) + frame->depth;
 }
 
-/* Between these two, `cvet_make_room_for` sees every instruction of the method. */
+static inline cvet_coarse_local *cvet_coarse_local_at(const cvet_coarse_frame *frame, int32_t index)
+{
+    return &frame->locals.items[frame->place_of[index]];
+}
+
+/* Whether it is an aload or an astore. */
+bool cvet_moves_reference(const cvet_instruction *instruction);
+
+/* In this order, with the second for every instruction of the method. */
 bool cvet_begin_coarse_frame(cvet_verifier *v, cvet_coarse_frame *frame);
-bool cvet_make_room_for(cvet_coarse_frame *frame, const cvet_instruction *instruction);
+bool cvet_add_cells_for(cvet_coarse_frame *frame, const cvet_instruction *instruction);
 bool cvet_allocate_coarse_frame(cvet_coarse_frame *frame);
 
 /* The frame at the method's start, with the repairs so far. */
 bool cvet_enter_coarse_frame(cvet_coarse_frame *frame);
 bool cvet_apply_coarsely(cvet_coarse_frame *frame, const cvet_instruction *instruction);
 bool cvet_may_throw(const cvet_coarse_frame *frame, uint8_t opcode);
-bool cvet_top_is_address(const cvet_coarse_frame *frame);
 bool cvet_subroutine_left_by(const cvet_coarse_frame *frame, const cvet_instruction *ret,
                              uint32_t *entry);
-
-/* The local that takes over this one's references; or 0. */
-uint32_t cvet_split_of(const cvet_coarse_frame *frame, int32_t index);
 
 /* A reference that is known only by the cell that it is in, such as a caught exception. */
 cvet_cell cvet_reference_in(size_t cell);

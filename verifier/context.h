@@ -140,6 +140,7 @@ typedef struct {
 
     uint64_t work_left;
     size_t fault_count, explained_slots;
+    size_t flow_fault_count; /* those of the faults that subroutine_flow.c found */
     bool has_warned[CVET_RULE_COUNT];
     bool has_final_fault; /* one that the fall-back at version 50 does not undo */
     bool lacks_class;

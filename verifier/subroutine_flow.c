@@ -6,10 +6,9 @@
 
 #include "verifier/coarse_frame.h"
 #include "verifier/handlers.h"
+#include "verifier/split_locals.h"
 #include "verifier/structure.h"
 #include "verifier/sweep.h"
-
-#include <stdlib.h>
 
 bool cvet_add_call_site(cvet_verifier *v, cvet_call_sites *calls, const cvet_instruction *jsr)
 {
@@ -30,7 +29,6 @@ bool cvet_add_call_site(cvet_verifier *v, cvet_call_sites *calls, const cvet_ins
 enum {
     STARTS_BLOCK = 1,
     MAY_RUN = 2, /* taking every handler and every jsr's successor to run */
-    FINDS_ADDRESS = 4,
 };
 
 typedef struct {
@@ -58,7 +56,7 @@ static bool find_blocks(analysis *a)
         cvet_instruction instruction = cvet_instruction_at(v, pc);
         if (follows_jump || v->method.marks[pc] & CVET_AT_JOIN)
             a->marks[a->last_block = pc] = STARTS_BLOCK;
-        if (!cvet_make_room_for(&a->frame, &instruction))
+        if (!cvet_add_cells_for(&a->frame, &instruction))
             return false;
         follows_jump = cvet_opcodes[instruction.opcode].flow != CVET_FLOW_NEXT;
         pc += instruction.length;
@@ -197,8 +195,6 @@ static bool run_block(analysis *a, uint32_t start)
     for (uint32_t pc = start;;) {
         cvet_instruction instruction = cvet_instruction_at(v, v->pc = pc);
         bool was_paired = frame->monitor_count != CVET_UNPAIRED;
-        if (cvet_top_is_address(frame))
-            a->marks[pc] |= FINDS_ADDRESS;
         if (!cvet_spend(v, 4) || (cvet_may_throw(frame, instruction.opcode) && !flow_to_handlers(a))
             || !cvet_apply_coarsely(frame, &instruction))
             return false;
@@ -221,49 +217,6 @@ static bool run_pass(analysis *a)
     return ok;
 }
 
-static uint32_t growth_by_split(const analysis *a, const cvet_instruction *instruction)
-{
-    const cvet_opcode_info *info = &cvet_opcodes[instruction->opcode];
-    bool loads = info->effect == CVET_EFFECT_LOAD && info->pushes[0] == 'A';
-    bool stores = info->effect == CVET_EFFECT_STORE && info->pops[0] == 'A'
-                  && !(a->marks[instruction->pc] & FINDS_ADDRESS);
-    uint32_t index = loads || stores ? cvet_split_of(&a->frame, instruction->operand) : 0;
-    uint32_t length = index < 4 ? 1 : index <= UINT8_MAX ? 2 : 4;
-    return length > instruction->length ? length - instruction->length : 0;
-}
-
-/* What an instruction may gain when code grows by up to `room`: new padding, or a longer reach. */
-static uint32_t most_growth_by_moving(const cvet_instruction *instruction, uint32_t room)
-{
-    const cvet_opcode_info *info = &cvet_opcodes[instruction->opcode];
-    if (info->flow == CVET_FLOW_SWITCH)
-        return 3;
-    if (cvet_target_count(instruction) == 0 || instruction->length > 3
-        || (uint32_t)abs(instruction->operand) + room <= INT16_MAX)
-        return 0;
-    return info->flow == CVET_FLOW_BRANCH ? 8 : 2;
-}
-
-static bool check_size_after_splits(analysis *a)
-{
-    cvet_verifier *v = a->v;
-    uint32_t room = UINT16_MAX - (uint32_t)v->method.code->bytes.size;
-    uint32_t by_splits = 0;
-    uint32_t by_moving = 0;
-    for (uint32_t pc = 0; pc < v->method.code->bytes.size;) {
-        cvet_instruction instruction = cvet_instruction_at(v, pc);
-        uint32_t growth = growth_by_split(a, &instruction);
-        if (growth > 0)
-            v->pc = pc;
-        by_splits += growth;
-        by_moving += most_growth_by_moving(&instruction, room);
-        pc += instruction.length;
-    }
-    return by_splits == 0 || by_splits + by_moving <= room
-           || cvet_reject_flow(v, "this local may hold a reference or something else, and the code "
-                                  "is too long to be rewritten to keep them apart");
-}
-
 bool cvet_check_subroutine_flow(cvet_verifier *v, const cvet_call_sites *calls)
 {
     const cvet_code *code = v->method.code;
@@ -276,8 +229,8 @@ bool cvet_check_subroutine_flow(cvet_verifier *v, const cvet_call_sites *calls)
     bool ok = a.marks && a.state_at && cvet_start_sweep(v, &a.sweep)
               && cvet_begin_coarse_frame(v, &a.frame) && find_blocks(&a)
               && cvet_allocate_coarse_frame(&a.frame) && find_what_may_run(&a);
-    do
-        ok = ok && run_pass(&a);
-    while (ok && a.frame.needs_repair);
-    return ok && (a.frame.max_locals == code->max_locals || check_size_after_splits(&a));
+    ok = ok && run_pass(&a);
+    while (ok && a.frame.needs_repair)
+        ok = cvet_split_locals(&a.frame) && run_pass(&a);
+    return ok && (a.frame.max_locals == code->max_locals || cvet_check_rewritten_size(&a.frame));
 }

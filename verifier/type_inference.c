@@ -339,7 +339,8 @@ bool cvet_infer_types(cvet_verifier *v)
     bool ok = flow_to(&f, &first, 0);
     for (uint32_t pc; ok && f.sweep.count > 0;)
         ok = cvet_take_waiting(v, &f.sweep, &pc) && visit(&f, pc);
-    ok = ok && (!f.calls.ret_of || cvet_check_subroutine_flow(v, &f.calls));
+    if (ok && f.calls.ret_of && !(v->options->verdict_only && v->flow_fault_count > 0))
+        ok = cvet_check_subroutine_flow(v, &f.calls);
     if (v->options->show_frame)
         show_frames(&f);
     return ok;

@@ -14,6 +14,24 @@ static bool must_stop(const cvet_verifier *v)
     return v->stop != CVET_OK || v->arena->exhausted || v->scratch->exhausted;
 }
 
+static void keep_findings(cvet_report *report, bool (*is_kept)(cvet_rule))
+{
+    report->last = NULL;
+    for (cvet_finding **link = &report->first; *link;) {
+        if (is_kept((*link)->rule)) {
+            report->last = *link;
+            link = &(*link)->next;
+        } else {
+            *link = (*link)->next;
+        }
+    }
+}
+
+static bool precedes_flow_analysis(cvet_rule rule)
+{
+    return rule != CVET_RULE_SUBROUTINE_FLOW;
+}
+
 static void verify_methods(cvet_verifier *v, bool (*stage)(cvet_verifier *), bool stop_at_fault)
 {
     cvet_arena_mark mark = cvet_mark(v->scratch);
@@ -29,9 +47,12 @@ static void verify_methods(cvet_verifier *v, bool (*stage)(cvet_verifier *), boo
         v->pc = 0;
         bool passed = stage(v);
         cvet_rewind(v->scratch, mark);
-        if (must_stop(v) || (!passed && stop_at_fault))
+        if (must_stop(v) || (!passed && stop_at_fault && v->fault_count > v->flow_fault_count))
             break;
     }
+    /* HotSpot analyses subroutines only once every method has verified. */
+    if (v->flow_fault_count > 0 && v->fault_count > v->flow_fault_count)
+        keep_findings(&v->report, precedes_flow_analysis);
 }
 
 /* HotSpot takes methods in an order that the file does not fix. So every method is type-checked
@@ -47,19 +68,10 @@ static bool passes_without_fall_back(cvet_verifier *v)
 }
 
 /* The faults that inference would have undone are not why the class fails. */
-static void keep_final_faults(cvet_report *report)
+static bool survives_fall_back(cvet_rule rule)
 {
-    report->last = NULL;
-    for (cvet_finding **link = &report->first; *link;) {
-        cvet_rule rule = (*link)->rule;
-        if (rule == CVET_RULE_FRAME_FORMAT || rule == CVET_RULE_INVALID_DEPENDENCY
-            || rule == CVET_RULE_LIMIT_EXCEEDED) {
-            report->last = *link;
-            link = &(*link)->next;
-        } else {
-            *link = (*link)->next;
-        }
-    }
+    return rule == CVET_RULE_FRAME_FORMAT || rule == CVET_RULE_INVALID_DEPENDENCY
+           || rule == CVET_RULE_LIMIT_EXCEEDED;
 }
 
 static void verify_with_fall_back(cvet_verifier *v)
@@ -74,7 +86,7 @@ static void verify_with_fall_back(cvet_verifier *v)
                        v->infers && v->options->verdict_only);
     }
     if (!v->infers && v->fault_count > 0)
-        keep_final_faults(&v->report);
+        keep_findings(&v->report, survives_fall_back);
 }
 
 static void verify_class(cvet_verifier *v)
