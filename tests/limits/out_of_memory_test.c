@@ -7,12 +7,17 @@
 
 #include <glob.h>
 
+enum {
+    SMALL_CLASS = 2000 /* bytes; the time grows with the square of the allocations */
+};
+
 /* Every scan starts by opening the platform in the same way. With an allocation for each package,
  * failing them all would take minutes. */
 #ifdef CVET_ARENA_IS_WATCHED
 enum {
-    STRIDE = 41
-}; /* through the rule cases */
+    STRIDE = 41, /* through the rule cases */
+    SCANS_LARGE_CLASSES = false,
+};
 
 static size_t allocations_to_skip(void)
 {
@@ -26,7 +31,8 @@ static size_t allocations_to_skip(void)
 }
 #else
 enum {
-    STRIDE = 1
+    STRIDE = 1,
+    SCANS_LARGE_CLASSES = true,
 };
 
 static size_t allocations_to_skip(void)
@@ -93,7 +99,7 @@ TEST(parsing_and_verifying_every_rule_case)
     trials all = read_rule_cases();
     size_t count = 0;
     for (const trial *t = all.items; t < all.items + all.count; t++)
-        if (t->classes[0].bytes.size < 2000) /* the time grows with the square of the size */
+        if (t->classes[0].bytes.size < SMALL_CLASS)
             count += starve_each_stage(t->title, t->classes[0].bytes,
                                        strcmp(t->classes[0].name, "module-info") == 0);
     print_message("%zu allocations\n", count);
@@ -106,6 +112,8 @@ TEST(scanning_rule_cases)
     size_t count = 0;
     for (size_t i = 0; i < all.count; i += STRIDE) {
         const trial *t = &all.items[i];
+        if (!SCANS_LARGE_CLASSES && t->classes[0].bytes.size >= SMALL_CLASS)
+            continue;
         cvet_input *inputs = CVET_NEW(fixture.arena, cvet_input, t->class_count);
         for (size_t k = 0; k < t->class_count; k++)
             inputs[k] =
