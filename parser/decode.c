@@ -347,7 +347,7 @@ cvet_class *cvet_decode_class(cvet_bytes bytes, cvet_report *report)
     *pool = (struct cvet_pool){0};
     *view = (cvet_class){.bytes = bytes.size ? bytes : CVET_LITERAL(""), .pool = pool};
     if (bytes.size > INT32_MAX) {
-        cvet_report_limit(report, "the class", CVET_LIMIT_class_bytes, INT32_MAX);
+        cvet_report_fixed_limit(report, "the class", INT32_MAX, "bytes");
         return view;
     }
 

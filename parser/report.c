@@ -48,6 +48,14 @@ cvet_finding *cvet_report_limit(cvet_report *report, const char *subject, cvet_l
                            subject, value, limits[limit].unit, limits[limit].name);
 }
 
+cvet_finding *cvet_report_fixed_limit(cvet_report *report, const char *subject, uint64_t value,
+                                      const char *unit)
+{
+    return cvet_report_add(report, CVET_RULE_LIMIT_EXCEEDED,
+                           "%s needs more than %" PRIu64 " %s (this limit is fixed)", subject,
+                           value, unit);
+}
+
 static const char *copy_string(cvet_arena *arena, const char *string)
 {
     return string ? cvet_copy(arena, string, strlen(string) + 1, 1) : NULL;

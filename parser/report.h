@@ -27,6 +27,8 @@ typedef enum {
 /* Appends "<subject> needs more than N <what the limit bounds>", and how to raise the limit. */
 CVET_COLD cvet_finding *cvet_report_limit(cvet_report *report, const char *subject,
                                           cvet_limit limit, uint64_t value);
+CVET_COLD cvet_finding *cvet_report_fixed_limit(cvet_report *report, const char *subject,
+                                                uint64_t value, const char *unit);
 
 /* Appends copies, with all that they point to, of a list of findings. */
 void cvet_report_copy(cvet_report *report, const cvet_finding *findings);

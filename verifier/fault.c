@@ -315,13 +315,23 @@ bool cvet_reject_dependency(cvet_verifier *v, cvet_bytes name, const cvet_findin
     return false;
 }
 
-bool cvet_refuse(cvet_verifier *v, cvet_limit limit, uint64_t value)
+static bool stop_at_limit(cvet_verifier *v, cvet_finding *finding)
 {
-    if (v->stop == CVET_OK) {
-        cvet_finding *finding = cvet_report_limit(&v->report, "verification", limit, value);
-        if (v->method.member)
-            cvet_place_finding(v->arena, v->view, v->method.code->bytes.data, finding);
-    }
+    if (v->method.member)
+        cvet_place_finding(v->arena, v->view, v->method.code->bytes.data, finding);
     v->stop = CVET_REFUSED;
     return false;
+}
+
+bool cvet_refuse(cvet_verifier *v, cvet_limit limit, uint64_t value)
+{
+    return v->stop == CVET_OK
+           && stop_at_limit(v, cvet_report_limit(&v->report, "verification", limit, value));
+}
+
+bool cvet_refuse_more_names(cvet_verifier *v)
+{
+    return v->stop == CVET_OK
+           && stop_at_limit(v, cvet_report_fixed_limit(&v->report, "verification", CVET_MOST_NAMES,
+                                                       "class names"));
 }

@@ -42,7 +42,7 @@ CVET_INLINE cvet_type intern_class(cvet_verifier *v, cvet_bytes name)
 {
     uint32_t next = (uint32_t)v->names.count;
     if (CVET_UNLIKELY(next >= CVET_MOST_NAMES)) {
-        cvet_refuse(v, CVET_LIMIT_work, v->limits.work);
+        cvet_refuse_more_names(v);
         return CVET_TOP;
     }
     if (CVET_UNLIKELY(!CVET_RESERVE(v->arena, &v->names, 1)))

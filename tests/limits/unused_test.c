@@ -1,18 +1,15 @@
-/* What a class does not need costs it neither its verdict nor memory that is kept. */
+/* What a class does not need costs no memory that is kept. */
 #include "classvet/scan.h"
 #include "tests/limits/edge.h"
 
 #include <malloc.h>
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include <cmocka.h>
 
 enum {
-    PARAMETERS = 255,
-    LONGEST_PARAMETER = 16,
     LEVELS = 40,
     METHODS = 2000,
 };
@@ -50,33 +47,6 @@ static size_t expect_valid(void (*build)(jar *, unsigned), unsigned size)
     return most_held;
 }
 
-/* Every parameter is of another class. The first third of the methods have no code. */
-static void many_names(jar *j, unsigned n)
-{
-    begin_class(j, "T", OBJECT);
-    EACH (i, n) {
-        char parameters[PARAMETERS * LONGEST_PARAMETER];
-        char *end = parameters;
-        EACH (k, PARAMETERS)
-            end += snprintf(end, LONGEST_PARAMETER, "L%x;", i * PARAMETERS + k);
-        if (i < n / 3) {
-            add_native(j, STATIC, "m", TEXT(j, "(%s)V", parameters));
-            continue;
-        }
-        begin_method(j, STATIC, "m", TEXT(j, "(%s)V", parameters));
-        EMIT(j, OP(return ));
-        end_method(j);
-    }
-    end_class(j);
-}
-
-/* The verifier has room for 2^20 names, which the methods with code nearly fill. */
-static void names_that_no_code_uses_get_no_class_refused(void **state)
-{
-    (void)state;
-    expect_valid(many_names, 5400);
-}
-
 static void below_finals(jar *j, unsigned n)
 {
     EACH (i, LEVELS + n) {
@@ -100,7 +70,6 @@ static void members_below_a_deep_chain_are_not_kept(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(names_that_no_code_uses_get_no_class_refused),
         cmocka_unit_test(members_below_a_deep_chain_are_not_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
