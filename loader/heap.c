@@ -214,7 +214,7 @@ cvet_wanted_symbol cvet_want_symbol(const cvet_heap *heap, cvet_bytes name, cvet
 {
     const symbol_table *table = heap->table;
     uint32_t hash = cvet_hash(name);
-    __builtin_prefetch(&table->slots[hash & (table->capacity - 1)]);
+    cvet_prefetch((uintptr_t)&table->slots[hash & (table->capacity - 1)]);
     return (cvet_wanted_symbol){name, symbol, hash};
 }
 
@@ -224,8 +224,7 @@ void cvet_prefetch_symbols(const cvet_heap *heap, const cvet_wanted_symbol *want
     for (size_t i = 0; i < count; i++) {
         uintptr_t likely = (uintptr_t)atomic_load_explicit(
             &table->slots[wanted[i].hash & (table->capacity - 1)], memory_order_relaxed);
-        cvet_prefetch(likely);
-        cvet_prefetch(likely + CVET_CACHE_LINE);
+        cvet_prefetch_lines(likely, 2);
     }
 }
 

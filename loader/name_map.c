@@ -62,8 +62,7 @@ void *cvet_name_map_find(const cvet_name_map *map, cvet_bytes name)
 void cvet_name_map_prefetch(const cvet_name_map *map, uint32_t hash)
 {
     uintptr_t first = (uintptr_t)map->slots + (hash & (map->capacity - 1)) * sizeof(name_slot);
-    cvet_prefetch(first);
-    cvet_prefetch(first + CVET_CACHE_LINE);
+    cvet_prefetch_lines(first, 2);
 }
 
 void *cvet_name_map_value_at(const cvet_name_map *map, size_t slot)

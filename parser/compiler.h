@@ -2,6 +2,7 @@
 #ifndef CVET_PARSER_COMPILER_H
 #define CVET_PARSER_COMPILER_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* Forced inlining makes the verifier's loops so large that instrumenting them takes many minutes.
@@ -20,6 +21,12 @@ enum {
 CVET_INLINE void cvet_prefetch(uintptr_t address)
 {
     __builtin_prefetch((const void *)address); // NOLINT(performance-no-int-to-ptr)
+}
+
+CVET_INLINE void cvet_prefetch_lines(uintptr_t start, size_t count)
+{
+    for (size_t line = 0; line < count; line++)
+        cvet_prefetch(start + line * CVET_CACHE_LINE);
 }
 
 #define CVET_NOT_INLINE __attribute__((noinline))

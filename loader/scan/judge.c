@@ -97,19 +97,13 @@ static const char *class_name_of(cvet_arena *arena, const cvet_class_entry *entr
     return name.data ? cvet_to_dotted(arena, name) : NULL;
 }
 
-static void prefetch_lines(const void *start, size_t count)
-{
-    for (size_t line = 0; line < count; line++)
-        cvet_prefetch((uintptr_t)start + line * CVET_CACHE_LINE);
-}
-
 static void prefetch_symbols(const cvet_outline *outline)
 {
-    prefetch_lines(outline->name, 2);
-    prefetch_lines(outline->superclass, 1);
+    cvet_prefetch_lines((uintptr_t)outline->name, 2);
+    cvet_prefetch((uintptr_t)outline->superclass);
     for (size_t i = 0; i < outline->assumption_count; i++) {
-        prefetch_lines(outline->assumptions[i].from, 1);
-        prefetch_lines(outline->assumptions[i].to, 1);
+        cvet_prefetch((uintptr_t)outline->assumptions[i].from);
+        cvet_prefetch((uintptr_t)outline->assumptions[i].to);
     }
 }
 
@@ -126,8 +120,8 @@ static void prefetch_choice(const cvet_class_entry *entry)
 void cvet_prefetch_entries(const cvet_class_entry *entries, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        prefetch_lines(entries[i].outline, LINES_OF_USUAL_OUTLINE);
-        prefetch_lines(entries[i].filed_name.data, 1);
+        cvet_prefetch_lines((uintptr_t)entries[i].outline, LINES_OF_USUAL_OUTLINE);
+        cvet_prefetch((uintptr_t)entries[i].filed_name.data);
     }
     for (size_t i = 0; i < count; i++)
         prefetch_symbols(entries[i].outline);
