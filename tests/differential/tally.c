@@ -4,9 +4,9 @@
 #include "tests/support/files.h"
 
 #include <ctype.h>
+#include <err.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 static const char *const outcome_names[CVET_OUTCOME_COUNT] = {
     [CVET_HOTSPOT_DIED] = "hotspot-died",
@@ -147,7 +147,7 @@ static void note_disagreement(cvet_tally *tally, const cvet_trial *trial, cvet_o
     if (!*slot) {
         *slot = cvet_copy(arena, &(disagreement){key, .outcome = outcome}, 1, sizeof(disagreement));
         if (!*slot || !CVET_APPEND(arena, &tally->disagreements, *slot))
-            abort();
+            errx(2, "out of memory");
     }
     disagreement *d = *slot;
     if (d->count++ > 0 && d->smallest.files[0].bytes.size <= trial->files[0].bytes.size)
