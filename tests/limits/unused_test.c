@@ -1,11 +1,10 @@
 /* What a class does not need costs no memory that is kept. */
 #include "classvet/scan.h"
 #include "tests/limits/edge.h"
+#include "tests/support/meter.h"
 
-#include <malloc.h>
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -13,39 +12,6 @@ enum {
     LEVELS = 40,
     METHODS = 2000,
 };
-
-static size_t held, most_held;
-
-static void *allocate(void *context, size_t size)
-{
-    (void)context;
-    void *block = malloc(size);
-    held += malloc_usable_size(block);
-    most_held = held > most_held ? held : most_held;
-    return block;
-}
-
-static void release(void *context, void *block)
-{
-    (void)context;
-    held -= malloc_usable_size(block);
-    free(block);
-}
-
-/* Gives the most bytes that were held at once. */
-static size_t expect_valid(void (*build)(jar *, unsigned), unsigned size)
-{
-    cvet_arena *arena = cvet_arena_create(NULL);
-    cvet_input input = {"a.jar", build_edge(arena, &(edge){.build = build, .version = 52}, size)};
-    cvet_scan_options options = {.inputs = &input,
-                                 .input_count = 1,
-                                 .jobs = 1,
-                                 .allocator = &(cvet_allocator){allocate, release, NULL}};
-    most_held = 0;
-    assert_int_equal(cvet_scan(&options, &(cvet_scan_observer){0}), CVET_OK);
-    cvet_arena_destroy(arena);
-    return most_held;
-}
 
 static void below_finals(jar *j, unsigned n)
 {
@@ -58,12 +24,26 @@ static void below_finals(jar *j, unsigned n)
     }
 }
 
+static size_t most_bytes_to_scan(unsigned leaves)
+{
+    cvet_arena *arena = cvet_arena_create(NULL);
+    cvet_input input = {"a.jar",
+                        build_edge(arena, &(edge){.build = below_finals, .version = 52}, leaves)};
+    meter counts = {0};
+    cvet_allocator allocator = metered(&counts);
+    cvet_scan_options options = {
+        .inputs = &input, .input_count = 1, .jobs = 1, .allocator = &allocator};
+    assert_int_equal(cvet_scan(&options, &(cvet_scan_observer){0}), CVET_OK);
+    cvet_arena_destroy(arena);
+    return counts.most_bytes;
+}
+
 /* An outline has four bytes for a method, and a table of members over fifty. */
 static void members_below_a_deep_chain_are_not_kept(void **state)
 {
     (void)state;
-    size_t few = expect_valid(below_finals, 10);
-    size_t many = expect_valid(below_finals, 110);
+    size_t few = most_bytes_to_scan(10);
+    size_t many = most_bytes_to_scan(110);
     assert_true(many - few < (size_t)100 * METHODS * 20);
 }
 

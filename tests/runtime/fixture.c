@@ -153,33 +153,3 @@ void find_in_list(void *context, const char *path, cvet_request *request)
         if (strcmp(files->items[i].path, path) == 0)
             cvet_request_answer(request, files->items[i].content, NULL);
 }
-
-typedef union {
-    size_t size;
-    max_align_t alignment;
-} block_header;
-
-static void *allocate(void *context, size_t size)
-{
-    meter *counts = context;
-    size_t call = ++counts->calls;
-    if (call >= counts->first_failure && call <= counts->last_failure)
-        return NULL;
-    block_header *header = malloc(sizeof *header + size);
-    if (!header)
-        return NULL;
-    counts->bytes += header->size = size;
-    return header + 1;
-}
-
-static void release(void *context, void *block)
-{
-    block_header *header = (block_header *)block - 1;
-    ((meter *)context)->bytes -= header->size;
-    free(header);
-}
-
-cvet_allocator metered(meter *counts)
-{
-    return (cvet_allocator){allocate, release, counts};
-}

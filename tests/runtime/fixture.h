@@ -8,7 +8,6 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdatomic.h>
 
 #include <cmocka.h>
 
@@ -40,13 +39,5 @@ uint16_t constant_for(cvet_loaded_class *loaded, cvet_tag tag, const char *class
 
 /* A loader's callback whose context is a file_list. */
 void find_in_list(void *context, const char *path, cvet_request *request);
-
-/* An allocator that counts. */
-typedef struct {
-    atomic_size_t bytes, calls;
-    size_t first_failure, last_failure; /* of the calls, from 1 */
-} meter;
-
-cvet_allocator metered(meter *counts);
 
 #endif

@@ -1,5 +1,6 @@
 /* Memory goes back when a loader does, and running out of it changes no answer. */
 #include "tests/runtime/fixture.h"
+#include "tests/support/meter.h"
 
 static const char host_classes[] =
     "class public Value\n"

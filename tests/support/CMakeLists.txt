@@ -1,4 +1,5 @@
-set(sources assembler.c assembler_code.c assembler_values.c assembler_words.c files.c oracle.c)
+set(sources assembler.c assembler_code.c assembler_values.c assembler_words.c files.c meter.c
+  oracle.c)
 add_library(cvet_test_support STATIC ${sources})
 target_link_libraries(cvet_test_support PUBLIC cvet_forge)
 target_compile_definitions(cvet_test_support
