@@ -245,6 +245,11 @@ bool cvet_subroutine_left_by(const cvet_coarse_frame *frame, const cvet_instruct
                                "this ret's local may hold something other than its return address");
 }
 
+void cvet_forget_subroutine(cvet_coarse_frame *frame)
+{
+    frame->stack[frame->depth - 1] &= KINDS;
+}
+
 static bool load_reference(cvet_coarse_frame *frame, cvet_coarse_local *local)
 {
     cvet_cell cell = frame->cells[local->load_cell];

@@ -65,6 +65,9 @@ bool cvet_may_throw(const cvet_coarse_frame *frame, uint8_t opcode);
 bool cvet_subroutine_left_by(const cvet_coarse_frame *frame, const cvet_instruction *ret,
                              uint32_t *entry);
 
+/* After a jsr: no ret can use its return address. */
+void cvet_forget_subroutine(cvet_coarse_frame *frame);
+
 /* A reference that is known only by the cell that it is in, such as a caught exception. */
 cvet_cell cvet_reference_in(size_t cell);
 

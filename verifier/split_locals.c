@@ -1,27 +1,67 @@
 #include "verifier/split_locals.h"
 
-#include "verifier/structure.h"
+#include "verifier/subroutine_flow.h"
 
-enum {
-    MOST_PADDING = 3,
-    GROWTH_OF_FAR_JUMP = 2,   /* to goto_w or jsr_w */
-    GROWTH_OF_FAR_BRANCH = 8, /* a goto and a goto_w after it */
-};
+static int32_t length_for_local(uint32_t index)
+{
+    return index < 4 ? 1 : index <= UINT8_MAX ? 2 : 4;
+}
 
-bool cvet_split_locals(cvet_coarse_frame *frame)
+static bool move_use(cvet_coarse_frame *frame, cvet_relocation *relocation, uint32_t pc)
+{
+    cvet_instruction instruction = cvet_instruction_at(frame->v, pc);
+    cvet_local_use *use = &frame->use_at[pc];
+    int32_t length = use->index == instruction.operand ? (int32_t)instruction.length
+                                                       : length_for_local(use->index);
+    use->index = cvet_coarse_local_at(frame, instruction.operand)->split_to;
+    return instruction.is_wide
+           || cvet_resize_instruction(relocation, pc, length_for_local(use->index) - length);
+}
+
+/* Chains the uses that must move, by the local that they name now. */
+static void chain_uses(cvet_coarse_frame *frame, uint16_t *first_use_of, uint16_t *next_use)
 {
     cvet_verifier *v = frame->v;
-    for (uint32_t pc = 0; pc < v->method.code->bytes.size;) {
-        cvet_instruction instruction = cvet_instruction_at(v, pc);
+    memset(first_use_of, 0xff, frame->max_locals * sizeof *first_use_of);
+    for (size_t pc = v->method.code->bytes.size; pc-- > 0;) {
+        if (!cvet_is_instruction_start(v, (int64_t)pc))
+            continue;
+        cvet_instruction instruction = cvet_instruction_at(v, (uint32_t)pc);
+        if (!cvet_moves_reference(&instruction))
+            continue;
         cvet_local_use *use = &frame->use_at[pc];
-        if (cvet_moves_reference(&instruction)) {
-            const cvet_coarse_local *local = cvet_coarse_local_at(frame, instruction.operand);
-            if (local->split_to && use->index == local->loaded_from && !use->stored_address)
-                use->index = local->split_to;
-            use->stored_address = false;
+        const cvet_coarse_local *local = cvet_coarse_local_at(frame, instruction.operand);
+        if (local->split_to && use->index == local->loaded_from && !use->stored_address) {
+            next_use[pc] = first_use_of[use->index];
+            first_use_of[use->index] = (uint16_t)pc;
         }
-        pc += instruction.length;
+        use->stored_address = false;
     }
+}
+
+/* In HotSpot's order, since the code must fit after every step. */
+static bool move_uses(cvet_coarse_frame *frame, cvet_relocation *relocation)
+{
+    cvet_verifier *v = frame->v;
+    size_t size = v->method.code->bytes.size;
+    uint16_t *first_use_of = CVET_NEW(v->scratch, uint16_t, frame->max_locals);
+    uint16_t *next_use = CVET_NEW(v->scratch, uint16_t, size);
+    if (!first_use_of || !next_use || !cvet_spend(v, size + frame->max_locals))
+        return false;
+    chain_uses(frame, first_use_of, next_use);
+    for (size_t index = 0; index < frame->max_locals; index++)
+        for (uint32_t pc = first_use_of[index]; pc != CVET_NO_PC; pc = next_use[pc])
+            if (!move_use(frame, relocation, pc))
+                return false;
+    return true;
+}
+
+bool cvet_split_locals(cvet_coarse_frame *frame, cvet_relocation *relocation)
+{
+    cvet_arena_mark mark = cvet_mark(frame->v->scratch);
+    if (!move_uses(frame, relocation))
+        return false;
+    cvet_rewind(frame->v->scratch, mark);
     for (size_t i = 1; i < frame->locals.count; i++) {
         cvet_coarse_local *local = &frame->locals.items[i];
         if (local->split_to) {
@@ -30,66 +70,5 @@ bool cvet_split_locals(cvet_coarse_frame *frame)
             local->starts_as_null = false;
         }
     }
-    return cvet_spend(v, v->method.code->bytes.size);
-}
-
-static uint32_t growth_by_split(const cvet_coarse_frame *frame, const cvet_instruction *instruction)
-{
-    uint32_t index = cvet_moves_reference(instruction) ? frame->use_at[instruction->pc].index : 0;
-    uint32_t length = index < 4 ? 1 : index <= UINT8_MAX ? 2 : 4;
-    return length > instruction->length ? length - instruction->length : 0;
-}
-
-/* `shift` is how far each instruction is known to move. */
-static uint32_t growth_by_moving(const cvet_instruction *instruction, const uint32_t *shift)
-{
-    cvet_flow flow = cvet_opcodes[instruction->opcode].flow;
-    if (flow == CVET_FLOW_SWITCH)
-        return shift[instruction->pc] ? MOST_PADDING : 0;
-    if (cvet_target_count(instruction) == 0 || instruction->length > 3)
-        return 0;
-    int64_t reach = (int64_t)instruction->operand + shift[cvet_target_at(instruction, 0)]
-                    - shift[instruction->pc];
-    if (reach >= INT16_MIN && reach <= INT16_MAX)
-        return 0;
-    return flow == CVET_FLOW_BRANCH ? GROWTH_OF_FAR_BRANCH : GROWTH_OF_FAR_JUMP;
-}
-
-/* Gives the growth of the whole, and leaves `v->pc` at an instruction that a split lengthened. */
-static uint32_t lay_out(const cvet_coarse_frame *frame, const uint32_t *old_shift, uint32_t *shift)
-{
-    cvet_verifier *v = frame->v;
-    uint32_t growth = 0;
-    for (uint32_t pc = 0; pc < v->method.code->bytes.size;) {
-        cvet_instruction instruction = cvet_instruction_at(v, pc);
-        uint32_t by_split = growth_by_split(frame, &instruction);
-        if (by_split > 0)
-            v->pc = pc;
-        shift[pc] = growth;
-        growth += by_split + growth_by_moving(&instruction, old_shift);
-        pc += instruction.length;
-    }
-    return growth;
-}
-
-/* HotSpot changes one instruction at a time, and fails if any step is too long. This bounds them
- * all: nothing counts as shrinking, and a switch that moves counts as fully padded. */
-bool cvet_check_rewritten_size(cvet_coarse_frame *frame)
-{
-    cvet_verifier *v = frame->v;
-    size_t size = v->method.code->bytes.size;
-    uint32_t *shifts = CVET_NEW_ZEROED(v->scratch, uint32_t, 2 * size);
-    if (!shifts)
-        return false;
-    for (uint32_t growth = 0, turn = 0; cvet_spend(v, size); turn ^= 1) {
-        uint32_t known = growth;
-        growth = lay_out(frame, shifts + size * turn, shifts + size * (turn ^ 1));
-        if (growth == known)
-            return true;
-        if (size + growth > UINT16_MAX)
-            return cvet_reject_flow(v,
-                                    "this local may hold a reference or something else. HotSpot "
-                                    "then splits it in two, which takes the code past 65535 bytes");
-    }
-    return false;
+    return true;
 }

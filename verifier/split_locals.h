@@ -4,11 +4,9 @@
 #define CVET_VERIFIER_SPLIT_LOCALS_H
 
 #include "verifier/coarse_frame.h"
+#include "verifier/relocation.h"
 
 /* After a pass: makes the splits that it asked for. */
-bool cvet_split_locals(cvet_coarse_frame *frame);
-
-/* After the last: the rewritten code must not be too long. */
-bool cvet_check_rewritten_size(cvet_coarse_frame *frame);
+bool cvet_split_locals(cvet_coarse_frame *frame, cvet_relocation *relocation);
 
 #endif

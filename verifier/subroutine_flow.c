@@ -29,6 +29,11 @@ bool cvet_add_call_site(cvet_verifier *v, cvet_call_sites *calls, const cvet_ins
 enum {
     STARTS_BLOCK = 1,
     MAY_RUN = 2, /* taking every handler and every jsr's successor to run */
+    /* A jump that HotSpot has given its far form, and one that then misses every block's start. */
+    IS_FAR = 4,
+    MISSES = 8,
+
+    WORK_PER_FAR_JUMP = 64,
 };
 
 typedef struct {
@@ -41,7 +46,8 @@ typedef struct {
     cvet_verifier *v;
     const cvet_call_sites *calls;
     uint8_t *marks; /* by pc */
-    uint32_t last_block;
+    CVET_VECTOR(uint16_t) blocks;
+    uint16_t *far_target; /* by pc */
     uint32_t pass;
     block_state **state_at;
     cvet_sweep sweep;
@@ -54,14 +60,32 @@ static bool find_blocks(analysis *a)
     bool follows_jump = true;
     for (uint32_t pc = 0; pc < v->method.code->bytes.size;) {
         cvet_instruction instruction = cvet_instruction_at(v, pc);
-        if (follows_jump || v->method.marks[pc] & CVET_AT_JOIN)
-            a->marks[a->last_block = pc] = STARTS_BLOCK;
+        if (follows_jump || v->method.marks[pc] & CVET_AT_JOIN) {
+            a->marks[pc] = STARTS_BLOCK;
+            if (!CVET_APPEND(v->scratch, &a->blocks, (uint16_t)pc))
+                return false;
+        }
         if (!cvet_add_cells_for(&a->frame, &instruction))
             return false;
         follows_jump = cvet_opcodes[instruction.opcode].flow != CVET_FLOW_NEXT;
         pc += instruction.length;
     }
     return true;
+}
+
+static cvet_instruction instruction_now_at(const analysis *a, uint32_t pc)
+{
+    cvet_instruction instruction = cvet_instruction_at(a->v, pc);
+    if (a->marks[pc] & IS_FAR)
+        instruction.operand = a->far_target[pc] - (int32_t)pc;
+    return instruction;
+}
+
+/* HotSpot keeps the blocks that it first found, so that of a far branch ends in goto_w. */
+static bool falls_through(const analysis *a, const cvet_instruction *instruction)
+{
+    return cvet_opcodes[instruction->opcode].flow <= CVET_FLOW_BRANCH
+           && !(a->marks[instruction->pc] & IS_FAR);
 }
 
 static void may_run(analysis *a, uint32_t pc)
@@ -75,15 +99,17 @@ static void may_run(analysis *a, uint32_t pc)
 static bool find_what_may_run(analysis *a)
 {
     cvet_verifier *v = a->v;
+    for (size_t pc = 0; pc < v->method.code->bytes.size; pc++)
+        a->marks[pc] &= (uint8_t)~MAY_RUN;
     may_run(a, 0);
     for (size_t i = 0; i < v->method.code->handler_count; i++)
         may_run(a, cvet_handler_at(v->method.code, i).handler_pc);
     for (uint32_t pc; a->sweep.count > 0;) {
         if (!cvet_take_waiting(v, &a->sweep, &pc))
             return false;
-        cvet_instruction instruction = cvet_instruction_at(v, pc);
-        const cvet_opcode_info *info = &cvet_opcodes[instruction.opcode];
-        if (info->flow <= CVET_FLOW_BRANCH || info->effect == CVET_EFFECT_CALL_SUBROUTINE)
+        cvet_instruction instruction = instruction_now_at(a, pc);
+        if (falls_through(a, &instruction)
+            || cvet_opcodes[instruction.opcode].effect == CVET_EFFECT_CALL_SUBROUTINE)
             may_run(a, pc + instruction.length);
         for (int32_t i = 0; i < cvet_target_count(&instruction); i++)
             may_run(a, (uint32_t)cvet_target_at(&instruction, i));
@@ -156,12 +182,14 @@ static bool return_to_callers(analysis *a, const cvet_instruction *ret)
     uint32_t entry;
     if (!cvet_subroutine_left_by(&a->frame, ret, &entry))
         return false;
+    if (a->calls->last_call_of[entry] == CVET_NO_PC) /* HotSpot crashes */
+        return cvet_reject_flow(a->v, "a jsr that HotSpot lengthens misses this subroutine");
     for (uint32_t jsr = a->calls->last_call_of[entry]; jsr != CVET_NO_PC;
          jsr = a->calls->previous_call[jsr]) {
         uint32_t next = jsr + cvet_instruction_at(a->v, jsr).length;
         /* HotSpot looks for the block that holds the address, and settles for the last. */
         if (next == a->v->method.code->bytes.size)
-            next = a->last_block;
+            next = a->blocks.items[a->blocks.count - 1];
         if (!cvet_spend(a->v, 1) || (a->marks[jsr] & MAY_RUN && !flow_to(a, next)))
             return false;
     }
@@ -176,7 +204,7 @@ static bool leave_block(analysis *a, const cvet_instruction *last)
     for (int32_t i = 0; i < cvet_target_count(last); i++)
         if (!flow_to(a, (uint32_t)cvet_target_at(last, i)))
             return false;
-    if (info->flow > CVET_FLOW_BRANCH)
+    if (!falls_through(a, last))
         return true;
     if (last->pc + last->length < a->v->method.code->bytes.size)
         return flow_to(a, last->pc + last->length);
@@ -193,7 +221,7 @@ static bool run_block(analysis *a, uint32_t start)
     frame->monitor_count = state->monitor_count;
     memcpy(frame->cells, state->cells, cvet_cell_count(frame) * sizeof(cvet_cell));
     for (uint32_t pc = start;;) {
-        cvet_instruction instruction = cvet_instruction_at(v, v->pc = pc);
+        cvet_instruction instruction = instruction_now_at(a, v->pc = pc);
         bool was_paired = frame->monitor_count != CVET_UNPAIRED;
         if (!cvet_spend(v, 4) || (cvet_may_throw(frame, instruction.opcode) && !flow_to_handlers(a))
             || !cvet_apply_coarsely(frame, &instruction))
@@ -201,6 +229,8 @@ static bool run_block(analysis *a, uint32_t start)
         if (instruction.opcode == CVET_OP_monitorexit && was_paired
             && frame->monitor_count == CVET_UNPAIRED)
             give_up_pairing(a, start);
+        if (instruction.opcode == CVET_OP_jsr && a->marks[pc] & MISSES)
+            cvet_forget_subroutine(frame);
         pc += instruction.length;
         if (pc == v->method.code->bytes.size || a->marks[pc] & STARTS_BLOCK)
             return leave_block(a, &instruction);
@@ -217,6 +247,47 @@ static bool run_pass(analysis *a)
     return ok;
 }
 
+/* A jump that misses goes to the start of the block that it hits. */
+static bool aim_far_jump(analysis *a, const cvet_relocation *relocation, const cvet_elastic *jump)
+{
+    int32_t offset = jump->offset + jump->reach;
+    a->v->pc = jump->pc;
+    if (offset < 0) /* HotSpot crashes */
+        return cvet_reject_flow(a->v, "this leaves the code once HotSpot has lengthened it");
+    size_t first = 0;
+    for (size_t count = a->blocks.count; count > 1; count -= count / 2)
+        if (cvet_offset_of(relocation, a->blocks.items[first + count / 2]) <= offset)
+            first += count / 2;
+    uint16_t block = a->far_target[jump->pc] = a->blocks.items[first];
+    a->marks[jump->pc] &= (uint8_t)~MISSES;
+    a->marks[jump->pc] |= cvet_offset_of(relocation, block) == offset ? IS_FAR : IS_FAR | MISSES;
+    return cvet_spend(a->v, WORK_PER_FAR_JUMP);
+}
+
+static bool follow_far_jumps(analysis *a, const cvet_relocation *relocation)
+{
+    bool has_far_jump = false;
+    for (size_t i = 0; i < relocation->elastics.count; i++) {
+        const cvet_elastic *jump = &relocation->elastics.items[i];
+        has_far_jump |= jump->is_far;
+        if (jump->is_far && !aim_far_jump(a, relocation, jump))
+            return false;
+    }
+    return !has_far_jump
+           || (cvet_spend(a->v, 4 * a->v->method.code->bytes.size) && find_what_may_run(a));
+}
+
+static bool repair(analysis *a)
+{
+    cvet_relocation relocation;
+    a->far_target = CVET_NEW(a->v->scratch, uint16_t, a->v->method.code->bytes.size);
+    bool ok = a->far_target && cvet_begin_relocation(a->v, &relocation);
+    while (ok && a->frame.needs_repair)
+        ok = cvet_split_locals(&a->frame, &relocation) && follow_far_jumps(a, &relocation)
+             && run_pass(a);
+    return ok;
+}
+
 bool cvet_check_subroutine_flow(cvet_verifier *v, const cvet_call_sites *calls)
 {
     const cvet_code *code = v->method.code;
@@ -229,8 +300,5 @@ bool cvet_check_subroutine_flow(cvet_verifier *v, const cvet_call_sites *calls)
     bool ok = a.marks && a.state_at && cvet_start_sweep(v, &a.sweep)
               && cvet_begin_coarse_frame(v, &a.frame) && find_blocks(&a)
               && cvet_allocate_coarse_frame(&a.frame) && find_what_may_run(&a);
-    ok = ok && run_pass(&a);
-    while (ok && a.frame.needs_repair)
-        ok = cvet_split_locals(&a.frame) && run_pass(&a);
-    return ok && (a.frame.max_locals == code->max_locals || cvet_check_rewritten_size(&a.frame));
+    return ok && run_pass(&a) && (!a.frame.needs_repair || repair(&a));
 }

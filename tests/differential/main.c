@@ -107,6 +107,12 @@ static void make_trial(run *r, cvet_trial *trial)
         choose_parent(r, trial, kind == CVET_TRIAL_supertype);
         mutate(r, trial,
                kind == CVET_TRIAL_mutant ? 0 : 1 + cvet_below(&r->choices, trial->file_count - 1));
+    } else if (kind == CVET_TRIAL_long) {
+        *trial = (cvet_trial){{cvet_make_long_method(r->arena, &r->choices)},
+                              1,
+                              .compiler = CVET_BY_GENERATOR,
+                              .origin = "the generator",
+                              .description = "none"};
     } else {
         generate(r, kind == CVET_TRIAL_tricky ? CVET_GENERATE_TRICKY : CVET_GENERATE_VALID, trial);
         trial->description = "none";
@@ -179,7 +185,7 @@ static _Noreturn void show_usage(int status)
         "  --seed N      default: the time\n"
         "  --count N     trials; default 20000\n"
         "  --jobs N      threads; default: the cores available\n"
-        "  --kind KIND   only mutant, supertype, tricky or generated trials\n"
+        "  --kind KIND   only mutant, supertype, tricky, long or generated trials\n"
         "  --output DIR  for the disagreements; default: build/disagreements\n",
         status ? stderr : stdout);
     exit(status);
@@ -242,7 +248,7 @@ int main(int argc, char **argv)
     if (!r.judges.oracle || !lasting || !r.arena)
         errx(2, "cannot start");
     r.choices.state = r.seed;
-    if (r.kind != CVET_TRIAL_tricky && r.kind != CVET_TRIAL_generated)
+    if (r.kind == CVET_TRIAL_mutant || r.kind == CVET_TRIAL_supertype || r.kind == CVET_TRIAL_MIXED)
         r.seeds = cvet_choose_seeds(&r.judges, lasting, &r.choices, r.jars,
                                     r.count / TRIALS_PER_SEED + 1);
     printf("Seed %" PRIu64 ": %zu trials, from %zu real classes.\n", r.seed, r.count,

@@ -17,7 +17,8 @@ enum {
 #define CVET_TRIAL_KINDS(X)                                                                        \
     X(mutant, 66)   /* of a real class or a generated one */                                       \
     X(supertype, 8) /* an unchanged class under a mutant */                                        \
-    X(tricky, 24)                                                                                  \
+    X(tricky, 23)                                                                                  \
+    X(long, 1)      /* a method that HotSpot must lengthen, near the limits */                     \
     X(generated, 2) /* must be valid */
 
 typedef enum {
@@ -61,6 +62,9 @@ cvet_bytes cvet_jar_of(cvet_arena *arena, const cvet_trial *trial);
 void cvet_ask_classvet(const cvet_judges *judges, cvet_arena *arena, cvet_trial *trials,
                        size_t count);
 void cvet_ask_both(const cvet_judges *judges, cvet_arena *arena, cvet_trial *trials, size_t count);
+
+/* long_method.c */
+cvet_class_file cvet_make_long_method(cvet_arena *arena, cvet_choices *choices);
 
 /* seeds.c: up to `wanted` small classes, each with the companions that it needs. Without jars they
  * come from the JDK. */
