@@ -151,6 +151,21 @@ static void subroutine_callers(jar *j, unsigned n)
     end_only_method(j);
 }
 
+static void split_local(jar *j, unsigned n)
+{
+    begin_only_method(j, "()V");
+    j->method->max_locals = 256;
+    EMIT(j, OP(goto), U2(6), OP(astore_1), OP(ret), 1);
+    EMIT(j, OP(iconst_0), OP(istore_0), OP(jsr), U2(-5));
+    EMIT(j, OP(aconst_null), OP(astore_0), OP(jsr), U2(-10));
+    EACH (i, n)
+        EMIT(j, OP(aload_0), OP(pop));
+    EMIT(j, OP(return ));
+    EACH (i, 2 * n)
+        EMIT(j, OP(goto), U2(i < n ? 3 * n : 0 - 3 * n));
+    end_only_method(j);
+}
+
 static void typed_frame(jar *j, unsigned count, const char *prefix, unsigned shift)
 {
     begin_frame(j, FRAME_FULL);
@@ -308,6 +323,8 @@ const edge code_edges[] = {
      CVET_REFUSED, CVET_OK, true},
     {"subroutine-callers", "N calls of one subroutine", subroutine_callers, 10000, 49, CVET_REFUSED,
      CVET_OK, false},
+    {"split-local", "N loads of a local that HotSpot splits, beside 2N long jumps", split_local,
+     5900, 49, CVET_OK, CVET_OK, false},
     {"repeated-questions", "N jumps that each convert the same 1,000 locals", repeated_questions,
      8000, 52, CVET_INCOMPLETE, CVET_INCOMPLETE, true},
     {"distinct-questions", "N jumps that each convert 1,000 new pairs of classes",
