@@ -3,6 +3,7 @@
 #include "loader/ancestry.h"
 #include "loader/delegation.h"
 #include "loader/derivation.h"
+#include "loader/error_methods.h"
 #include "parser/bytes.h"
 
 cvet_loaded_class cvet_missing_class;
@@ -213,6 +214,9 @@ static bool conclude(definer *d, cvet_loaded_class *loaded)
     for (size_t i = 0; i < outline->interface_count; i++)
         note_supertype(&missing, loaded->interfaces[i], outline->related[i]);
     note_supertype(&missing, cvet_superclass_of(loaded), outline->superclass);
+    if (missing.count == 0
+        && (status = cvet_check_error_methods(d->worker, loaded, &d->report)) != CVET_OK)
+        return fail(d, loaded, status);
     return (loaded->loading = cvet_keep_success(loaded->loader->heap, &missing));
 }
 

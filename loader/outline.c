@@ -132,6 +132,17 @@ static bool add_overriding(draft *d, const cvet_class *view)
     return true;
 }
 
+static bool has_instance_code(const cvet_class *view)
+{
+    for (size_t i = 0; i < view->methods.count; i++) {
+        const cvet_member *method = &view->methods.items[i];
+        if (!(method->access_flags & (CVET_ACC_ABSTRACT | CVET_ACC_STATIC))
+            && !cvet_starts_with(cvet_utf8_at(view, method->name_index), CVET_LITERAL("<")))
+            return true;
+    }
+    return false;
+}
+
 static bool add_assumption(draft *d, const cvet_class *view, const cvet_assumption *assumption)
 {
     if (assumption->kind == CVET_ASSUME_PROTECTED_ACCESS) {
@@ -227,6 +238,9 @@ static bool fill(draft *d, const cvet_class *view, cvet_outline_depth depth,
         return true;
     add_permitted(d, view, permitted);
     d->outline.member_count = (uint32_t)(view->fields.count + view->methods.count);
+    d->outline.pool_count = view->pool_count;
+    d->outline.has_instance_code =
+        view->access_flags & CVET_ACC_INTERFACE && has_instance_code(view);
     return (depth != CVET_OUTLINE_CODE || add_code(d, view, limits)) && add_overriding(d, view)
            && add_protected(d, view, view->fields) && add_protected(d, view, view->methods);
 }

@@ -55,11 +55,12 @@ typedef struct cvet_outline {
     cvet_member_filter protected_members; /* by hash */
     uint32_t member_count, use_count, assumption_count;
     uint16_t overriding_count, interface_count, permitted_count;
-    uint16_t access_flags, major_version;
+    uint16_t access_flags, major_version, pool_count;
     uint8_t status; /* cvet_status, from reading and parsing it */
     bool is_sealed;
     bool is_trusted;
-    bool holds_if_assumed; /* its code has been verified, but for the assumptions */
+    bool has_instance_code; /* set only for an interface */
+    bool holds_if_assumed;  /* its code has been verified, but for the assumptions */
 } cvet_outline;
 
 typedef enum {

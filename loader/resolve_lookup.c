@@ -46,12 +46,17 @@ static bool push_supertypes(cvet_supertype_walk *walk, const cvet_loaded_class *
     return true;
 }
 
+cvet_supertype_walk cvet_walk_supertypes_in(cvet_arena *arena, cvet_loaded_class *start)
+{
+    cvet_supertype_walk walk = {.arena = arena};
+    (void)CVET_APPEND(arena, &walk.pending, start);
+    return walk;
+}
+
 cvet_supertype_walk cvet_walk_supertypes(cvet_worker *worker, cvet_loaded_class *start)
 {
     cvet_arena_reset(worker->defining);
-    cvet_supertype_walk walk = {.arena = worker->defining};
-    (void)CVET_APPEND(walk.arena, &walk.pending, start);
-    return walk;
+    return cvet_walk_supertypes_in(worker->defining, start);
 }
 
 cvet_loaded_class *cvet_next_supertype(cvet_supertype_walk *walk)

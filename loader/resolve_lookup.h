@@ -29,6 +29,9 @@ typedef struct {
 /* Starts at the class itself. */
 cvet_supertype_walk cvet_walk_supertypes(cvet_worker *worker, cvet_loaded_class *start);
 
+/* The same in any arena, which is not reset. */
+cvet_supertype_walk cvet_walk_supertypes_in(cvet_arena *arena, cvet_loaded_class *start);
+
 /* NULL at the end. */
 cvet_loaded_class *cvet_next_supertype(cvet_supertype_walk *walk);
 

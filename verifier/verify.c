@@ -109,6 +109,8 @@ static void verify_class(cvet_verifier *v)
         v->infers = v->options->stage == CVET_STAGE_TYPE_INFERENCE;
     }
     verify_methods(v, v->infers ? cvet_infer_types : cvet_check_types, stop_at_fault);
+    if (v->fault_count == 0 && !must_stop(v))
+        cvet_check_call_entries(v);
 }
 
 static cvet_status run(cvet_verifier *v, cvet_verify_result *result)

@@ -25,7 +25,8 @@ CVET_BEGIN_DECLARATIONS
     X(ClassCastException)                                                                          \
     X(ServiceConfigurationError)                                                                   \
     X(ExceptionInInitializerError)                                                                 \
-    X(InvalidModuleDescriptorException)
+    X(InvalidModuleDescriptorException)                                                            \
+    X(InternalError)
 
 typedef enum {
     CVET_JVM_Nothing,

@@ -95,6 +95,11 @@ unsigned cvet_platform_release(const cvet_platform *platform)
     return platform->release;
 }
 
+bool cvet_platform_is_outline(const cvet_platform *platform)
+{
+    return platform->outline_classes.size > 0;
+}
+
 bool cvet_platform_owns_file(const cvet_platform *platform, const char *path)
 {
     struct stat facts;

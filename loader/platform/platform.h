@@ -30,6 +30,7 @@ CVET_MUST_USE cvet_status cvet_platform_open(const cvet_scan_options *options,
 void cvet_platform_close(cvet_platform *platform);
 
 unsigned cvet_platform_release(const cvet_platform *platform);
+bool cvet_platform_is_outline(const cvet_platform *platform);
 
 /* Whether the file at `path` is the JDK's own image, one of its jmods, or a jar that JDK 8 boots
  * from or has as an extension. */
@@ -40,7 +41,7 @@ const cvet_package *cvet_platform_package(const cvet_platform *platform, cvet_by
 
 /* The class file of a class in `package`, as a source's `read` gives it, or CVET_INCOMPLETE if
  * there is none. The built-in outline gives a stub for cvet_decode: flags, supertypes, permitted
- * subclasses, and the members that the override and protected checks need. */
+ * subclasses, and the members that defining and verifying need. */
 CVET_MUST_USE cvet_status cvet_platform_read(cvet_platform *platform, const cvet_package *package,
                                              cvet_bytes class_name, cvet_reading *reading,
                                              cvet_bytes *out);

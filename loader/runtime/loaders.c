@@ -160,7 +160,6 @@ static bool open_platform(cvet_call *call, const cvet_runtime_options *options)
     cvet_reading_end(&reading);
     if (status != CVET_OK)
         return status != CVET_NO_MEMORY && cvet_give_up(call, status, "%s", reading.failure);
-    runtime->has_jdk = jdk;
     runtime->release = runtime->settings.parsing.release =
         options->release ? options->release : cvet_platform_release(runtime->settings.platform);
     return true;

@@ -96,8 +96,8 @@ static void fail_as_missing(cvet_call *call, const cvet_loader *loader, cvet_byt
 {
     const cvet_package *package =
         cvet_platform_package(call->runtime->settings.platform, cvet_package_of(name));
-    if (!call->runtime->has_jdk && package && package->module->is_resolved
-        && !package->is_exported) {
+    if (cvet_platform_is_outline(call->runtime->settings.platform) && package
+        && package->module->is_resolved && !package->is_exported) {
         cvet_give_up(call, CVET_INCOMPLETE, "loading %s " CVET_NEEDS_JDK,
                      cvet_spell_class(call->arena, name, CVET_QUALIFIED));
         return;

@@ -142,8 +142,8 @@ static cvet_reference reference_to(const cvet_resolution *r)
 static bool check_certain(cvet_call *call, cvet_loaded_class *start, bool is_field,
                           const cvet_resolution *r)
 {
-    if (call->runtime->has_jdk || r->rule == CVET_RULE_CLASS_KIND
-        || (r->holder == start && !start->package))
+    if (!cvet_platform_is_outline(call->runtime->settings.platform)
+        || r->rule == CVET_RULE_CLASS_KIND || (r->holder == start && !start->package))
         return true;
     cvet_supertype_walk walk = cvet_walk_supertypes(&call->worker, start);
     bool is_certain = is_field || (r->holder && !r->holder->package);

@@ -185,7 +185,8 @@ bool cvet_read_own_resources(cvet_call *call, cvet_loader_state *loader, const c
     cvet_bytes name = cvet_bytes_of(path);
     cvet_own_file file = {0};
     if (&loader->base == call->runtime->jdk) {
-        if (!call->runtime->has_jdk || !cvet_ends_with(name, CVET_LITERAL(".class")))
+        if (cvet_platform_is_outline(call->runtime->settings.platform)
+            || !cvet_ends_with(name, CVET_LITERAL(".class")))
             return true;
         name.size -= strlen(".class");
         return read_from_jdk(call, name, arena, &file) && add_if_found(arena, files, file);

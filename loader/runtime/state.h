@@ -67,7 +67,6 @@ struct cvet_runtime {
     cvet_settings settings;
     cvet_engine engine;
     unsigned release;
-    bool has_jdk;
     /* The JDK's classes all have one hidden loader. The tiers differ in which of them they see. */
     cvet_loader *jdk, *tiers[CVET_TIER_APPLICATION + 1];
     _Atomic(cvet_loaded_class *) primitive_arrays['Z' - 'A' + 1];

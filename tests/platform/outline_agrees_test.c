@@ -50,7 +50,10 @@ static void check_members(const cvet_class *stub, const cvet_class *real, bool o
                              ? !of_methods
                              : (flags & CVET_ACC_PROTECTED) || (of_methods && is_final)
                                    || hides_protected(real, member);
-        if (!is_needed)
+        bool is_on_instance = of_methods && !(flags & CVET_ACC_STATIC)
+                              && cvet_utf8_at(real, member->name_index).data[0] != '<';
+        if (!is_needed
+            && !(is_on_instance && (real->access_flags & CVET_ACC_INTERFACE || !real->super_class)))
             continue;
         const cvet_member *copy = find_member(stub, real, member);
         assert_true(copy && copy->access_flags == flags);

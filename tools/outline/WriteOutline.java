@@ -3,6 +3,7 @@ import static java.lang.classfile.ClassFile.ACC_INTERFACE;
 import static java.lang.classfile.ClassFile.ACC_PRIVATE;
 import static java.lang.classfile.ClassFile.ACC_PROTECTED;
 import static java.lang.classfile.ClassFile.ACC_PUBLIC;
+import static java.lang.classfile.ClassFile.ACC_STATIC;
 
 import java.io.IOException;
 import java.lang.classfile.Attributes;
@@ -33,6 +34,10 @@ public final class WriteOutline {
     private record Member(String name, String descriptor, int flags) {
         boolean isMethod() {
             return descriptor.startsWith("(");
+        }
+
+        boolean isInstanceMethod() {
+            return isMethod() && !name.startsWith("<") && (flags & ACC_STATIC) == 0;
         }
 
         boolean hides(Member other) {
@@ -152,7 +157,9 @@ public final class WriteOutline {
             membersOf(ancestor).filter(m -> (m.flags & ACC_PROTECTED) != 0).forEach(inherited::add);
         }
         boolean isInterface = (model.flags().flagsMask() & ACC_INTERFACE) != 0;
-        membersOf(model).filter(member -> isNeeded(member, isInterface, inherited))
+        boolean isObject = model.superclass().isEmpty();
+        membersOf(model).filter(member -> isNeeded(member, isInterface, inherited)
+                        || (isInterface || isObject) && member.isInstanceMethod())
                 .forEach(member -> out.append(" %x %s %s\n"
                         .formatted(member.flags, member.name, member.descriptor)));
     }
