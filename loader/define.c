@@ -1,9 +1,9 @@
 /* Defining a class after its supertypes, in HotSpot's order. The classes in progress are on a stack
  * of our own, since the input decides how deep it gets. */
 #include "loader/ancestry.h"
+#include "loader/capacity.h"
 #include "loader/delegation.h"
 #include "loader/derivation.h"
-#include "loader/error_methods.h"
 #include "parser/bytes.h"
 
 cvet_loaded_class cvet_missing_class;
@@ -215,7 +215,7 @@ static bool conclude(definer *d, cvet_loaded_class *loaded)
         note_supertype(&missing, loaded->interfaces[i], outline->related[i]);
     note_supertype(&missing, cvet_superclass_of(loaded), outline->superclass);
     if (missing.count == 0
-        && (status = cvet_check_error_methods(d->worker, loaded, &d->report)) != CVET_OK)
+        && (status = cvet_check_inheritance(d->worker, loaded, &d->report)) != CVET_OK)
         return fail(d, loaded, status);
     return (loaded->loading = cvet_keep_success(loaded->loader->heap, &missing));
 }

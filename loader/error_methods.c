@@ -11,72 +11,103 @@ enum {
     NEVER_IMPLEMENTS = CVET_ACC_PRIVATE | CVET_ACC_STATIC,
 };
 
+/* A name and descriptor that superinterfaces declare. */
+typedef struct {
+    const cvet_declared_member *method;
+    uint32_t holders; /* which of them, as an index in `holder_sets` */
+    bool has_many_holders;
+    bool is_examined; /* HotSpot leaves alone what a superclass without defaults came by */
+} signature;
+
+/* A set of interfaces is known only by its index. */
+typedef struct {
+    const cvet_loaded_class *last_added;
+    uint32_t with_last_added;
+} holder_set;
+
 typedef struct {
     cvet_worker worker; /* look-ups reset an arena that the definer is using */
     cvet_arena *arena;
     cvet_loaded_class *derived;
-    cvet_class_list interfaces;
-    size_t examined; /* the first so many: HotSpot leaves the methods of the rest as they are */
+    CVET_VECTOR(signature) signatures;
+    cvet_index_set signature_set;
+    CVET_VECTOR(holder_set) holder_sets; /* the first is empty */
     uint64_t work_per_walk, work_left;
     cvet_status status;                 /* once it has failed, look-ups find nothing */
     const cvet_declared_member *method; /* at hand */
-    cvet_buffer holders;                /* of that method, as indexes in `interfaces` */
-    cvet_model grown; /* the class, with the constants added so far but for messages */
+    cvet_model grown;                   /* the class, with the constants added but for messages */
     size_t added_methods, message_constants;
     bool each_adds_descriptor;
     cvet_name_map conflicts; /* by what their messages would say */
 } filler;
 
-static bool may_overflow(const cvet_loaded_class *derived)
+bool cvet_may_lack_room_for_error_methods(const cvet_loaded_class *derived)
 {
-    size_t most = derived->interface_methods;
-    return derived->has_defaults && most > 0
-           && (derived->outline->member_count + most > UINT16_MAX
-               || derived->outline->pool_count + CONSTANTS_PER_METHOD * most + SHARED_CONSTANTS
+    const cvet_outline *outline = derived->outline;
+    size_t most = derived->interface_size;
+    return derived->has_defaults && !outline->is_trusted
+           && (outline->member_count + most > UINT16_MAX
+               || outline->pool_count + CONSTANTS_PER_METHOD * most + SHARED_CONSTANTS
                       > UINT16_MAX);
 }
 
-static void add_saturating(uint16_t *count, size_t more)
+static bool is_at_hand(const void *key, uint32_t item)
 {
-    *count = *count + more < UINT16_MAX ? (uint16_t)(*count + more) : UINT16_MAX;
+    const filler *f = key;
+    const cvet_declared_member *listed = f->signatures.items[item].method;
+    return cvet_equal(listed->name, f->method->name)
+           && cvet_equal(listed->descriptor, f->method->descriptor);
 }
 
-static void inherit(cvet_loaded_class *derived, const cvet_loaded_class *supertype)
+static void add_holder(filler *f, signature *s, const cvet_loaded_class *interface)
 {
-    derived->has_defaults |= supertype->has_defaults;
-    add_saturating(&derived->interface_methods, supertype->interface_methods);
-    if (cvet_is_interface(supertype))
-        add_saturating(&derived->interface_methods, supertype->outline->overriding_count);
+    holder_set *set = &f->holder_sets.items[s->holders];
+    if (set->last_added != interface) {
+        *set = (holder_set){interface, (uint32_t)f->holder_sets.count};
+        f->holder_sets.items[f->holder_sets.count++] = (holder_set){0};
+    }
+    s->has_many_holders = s->holders != 0;
+    s->holders = set->with_last_added;
 }
 
-/* Inheriting counts an interface once for each path to it. */
-static bool recount(cvet_arena *arena, cvet_loaded_class *derived)
+static void list_signatures_of(filler *f, const cvet_loaded_class *interface, bool is_examined)
 {
-    cvet_arena_mark mark = cvet_mark(arena);
-    cvet_supertype_walk walk = cvet_walk_supertypes_in(arena, derived);
-    derived->interface_methods = 0;
-    for (const cvet_loaded_class *each; (each = cvet_next_supertype(&walk));)
-        if (each != derived && cvet_is_interface(each))
-            add_saturating(&derived->interface_methods, each->outline->overriding_count);
-    cvet_rewind(arena, mark);
-    return !arena->exhausted;
+    const cvet_member_table *table;
+    if ((f->status = cvet_members_of(&f->worker, interface->outline, &table)) != CVET_OK)
+        return;
+    if (!CVET_RESERVE(f->arena, &f->signatures, table->count)
+        || !CVET_RESERVE(f->arena, &f->holder_sets, table->count)
+        || !cvet_index_set_reserve(f->arena, &f->signature_set, table->count)) {
+        f->status = CVET_NO_MEMORY;
+        return;
+    }
+    for (size_t i = table->field_count; i < table->count; i++) {
+        f->method = &table->items[i];
+        if (!cvet_takes_part_in_overriding(f->method->name, f->method->access_flags))
+            continue;
+        uint32_t next = (uint32_t)f->signatures.count;
+        uint32_t at = cvet_index_set_add(&f->signature_set, f->method->hash, is_at_hand, f, next);
+        if (at == next)
+            f->signatures.items[f->signatures.count++] =
+                (signature){f->method, .is_examined = is_examined};
+        add_holder(f, &f->signatures.items[at], interface);
+    }
 }
 
-static bool list_interfaces(filler *f)
+static void list_signatures(filler *f)
 {
     cvet_supertype_walk walk = cvet_walk_supertypes(&f->worker, f->derived);
     bool is_examined = true;
-    for (cvet_loaded_class *each; (each = cvet_next_supertype(&walk));) {
-        if (!cvet_is_interface(each)) {
-            /* A concrete class of the JDK leaves nothing abstract. */
+    for (cvet_loaded_class *each; f->status == CVET_OK && (each = cvet_next_supertype(&walk));) {
+        if (!cvet_is_interface(each)) /* A concrete class of the JDK leaves nothing abstract. */
             is_examined &= each->has_defaults
                            && (!each->package || each->info.access_flags & CVET_ACC_ABSTRACT);
-        } else if (each != f->derived && CVET_APPEND(f->arena, &f->interfaces, each)) {
-            f->examined += is_examined;
-        }
+        else if (each != f->derived)
+            list_signatures_of(f, each, is_examined);
     }
     f->work_per_walk = WORK_PER_SUPERTYPE * walk.steps;
-    return !walk.arena->exhausted && !f->arena->exhausted;
+    if (walk.arena->exhausted)
+        f->status = CVET_NO_MEMORY;
 }
 
 static bool spend_on_walk(filler *f)
@@ -103,21 +134,6 @@ static ptrdiff_t count_defaults(filler *f, cvet_loaded_class *start)
     if (spend_on_walk(f))
         f->status = cvet_look_up_default(&f->worker, start, f->method, &found, &count);
     return found.member ? (ptrdiff_t)count : -1;
-}
-
-/* Gives the index of the first. */
-static size_t list_holders(filler *f)
-{
-    size_t first = 0;
-    f->holders.count = 0;
-    for (size_t i = f->interfaces.count; f->status == CVET_OK && i-- > 0;) {
-        cvet_resolution found = {0};
-        f->status = cvet_look_up_declared(&f->worker, f->interfaces.items[i], f->method,
-                                          NEVER_IMPLEMENTS, &found);
-        if (found.member)
-            CVET_PUT_U4(&f->holders, first = i);
-    }
-    return first;
 }
 
 static bool comes_by_own_interface(filler *f, const cvet_loaded_class *loaded)
@@ -152,13 +168,12 @@ static bool is_vacant(filler *f, bool is_examined)
 }
 
 /* That of a conflict gives the method's name and holders, so overloads can share one. */
-static bool needs_new_message(filler *f, bool is_conflict)
+static bool needs_new_message(filler *f, const signature *s, bool is_conflict)
 {
     if (!is_conflict)
         return true;
-    CVET_PUT_U2(&f->holders, cvet_pool_utf8(&f->grown, f->method->name));
-    cvet_bytes key = cvet_buffer_bytes(&f->holders);
-    key.data = cvet_copy(f->arena, key.data, key.size, 1);
+    uint32_t parts[] = {s->holders, cvet_pool_utf8(&f->grown, f->method->name)};
+    cvet_bytes key = {cvet_copy(f->arena, parts, 1, sizeof parts), sizeof parts};
     void **slot = key.data ? cvet_name_map_insert(f->arena, &f->conflicts, key) : NULL;
     bool is_new = slot && !*slot;
     if (is_new)
@@ -166,7 +181,7 @@ static bool needs_new_message(filler *f, bool is_conflict)
     return is_new;
 }
 
-static void add_error_method(filler *f, bool is_conflict)
+static void add_error_method(filler *f, const signature *s, bool is_conflict)
 {
     cvet_model *grown = &f->grown;
     cvet_reference constructor = {
@@ -178,20 +193,21 @@ static void add_error_method(filler *f, bool is_conflict)
     f->added_methods++;
     cvet_pool_reference(grown, CVET_TAG_Methodref, constructor);
     cvet_pool_utf8(grown, f->method->name);
-    if (needs_new_message(f, is_conflict))
+    if (needs_new_message(f, s, is_conflict))
         f->message_constants += 2;
     size_t count = grown->pool.count;
     f->each_adds_descriptor &= cvet_pool_utf8(grown, f->method->descriptor) >= count;
 }
 
-/* Each method is taken once, for the first interface that declares it. */
-static void fill_vacancy(filler *f, size_t interface)
+static void fill_vacancy(filler *f, const signature *s)
 {
-    if (!spend_on_walk(f) || list_holders(f) != interface || !is_vacant(f, interface < f->examined))
+    f->method = s->method;
+    if (!is_vacant(f, s->is_examined))
         return;
-    ptrdiff_t default_count = count_defaults(f, f->derived);
+    ptrdiff_t default_count = s->has_many_holders ? count_defaults(f, f->derived)
+                                                  : !(s->method->access_flags & CVET_ACC_ABSTRACT);
     if (f->status == CVET_OK && default_count != 1)
-        add_error_method(f, default_count > 1);
+        add_error_method(f, s, default_count > 1);
 }
 
 /* HotSpot checks before it adds, and its last addition is a descriptor. Which method comes last
@@ -207,29 +223,20 @@ static bool fits(const filler *f)
     return !has_too_many_constants(f) && f->grown.methods.count + f->added_methods <= UINT16_MAX;
 }
 
-static void fill_vacancies_of(filler *f, size_t interface)
-{
-    const cvet_member_table *table;
-    f->status = cvet_members_of(&f->worker, f->interfaces.items[interface]->outline, &table);
-    for (size_t i = 0; f->status == CVET_OK && i < table->count - table->field_count; i++) {
-        f->method = &table->items[table->field_count + i];
-        if (cvet_takes_part_in_overriding(f->method->name, f->method->access_flags))
-            fill_vacancy(f, interface);
-        if (f->status == CVET_OK && !fits(f))
-            f->status = CVET_INVALID;
-    }
-}
-
 static cvet_status fill_vacancies(filler *f)
 {
     cvet_parse_result parsed;
     f->status = cvet_read_again(&f->worker, f->arena, f->derived->outline, &parsed);
     if (f->status == CVET_OK)
         f->status = cvet_read_model(&f->grown, f->arena, parsed.view->bytes);
-    if (f->status == CVET_OK && !list_interfaces(f))
-        f->status = CVET_NO_MEMORY;
-    for (size_t i = 0; f->status == CVET_OK && i < f->interfaces.count; i++)
-        fill_vacancies_of(f, i);
+    if (!CVET_APPEND(f->arena, &f->holder_sets, (holder_set){0}))
+        return CVET_NO_MEMORY;
+    list_signatures(f);
+    for (size_t i = 0; f->status == CVET_OK && i < f->signatures.count; i++) {
+        fill_vacancy(f, &f->signatures.items[i]);
+        if (f->status == CVET_OK && !fits(f))
+            f->status = CVET_INVALID;
+    }
     return f->arena->exhausted ? CVET_NO_MEMORY : f->status;
 }
 
@@ -267,32 +274,17 @@ static cvet_status explain(const filler *f, cvet_status status, cvet_report *rep
     return status;
 }
 
-static cvet_status check_closely(const cvet_settings *settings, cvet_loaded_class *derived,
-                                 cvet_report *report)
+cvet_status cvet_check_error_methods(const cvet_settings *settings, cvet_loaded_class *derived,
+                                     cvet_report *report)
 {
     filler f = {.derived = derived,
                 .work_left = settings->parsing.limits.work,
                 .each_adds_descriptor = true};
     cvet_status status = CVET_NO_MEMORY;
     if (cvet_worker_start(&f.worker, settings)) {
-        f.arena = f.holders.arena = f.worker.verifying;
+        f.arena = f.worker.verifying;
         status = explain(&f, fill_vacancies(&f), report);
     }
     cvet_worker_end(&f.worker);
     return status;
-}
-
-cvet_status cvet_check_error_methods(cvet_worker *worker, cvet_loaded_class *derived,
-                                     cvet_report *report)
-{
-    derived->has_defaults = derived->outline->has_instance_code;
-    if (derived->info.superclass)
-        inherit(derived, cvet_superclass_of(derived));
-    for (size_t i = 0; i < derived->outline->interface_count; i++)
-        inherit(derived, derived->interfaces[i]);
-    if (derived->outline->is_trusted || !may_overflow(derived))
-        return CVET_OK;
-    if (!recount(report->arena, derived))
-        return CVET_NO_MEMORY;
-    return may_overflow(derived) ? check_closely(worker->settings, derived, report) : CVET_OK;
 }

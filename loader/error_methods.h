@@ -5,9 +5,11 @@
 
 #include "loader/loader.h"
 
-/* For a class whose supertypes are attached, with none missing. Every failure but CVET_NO_MEMORY
- * comes with a finding. */
-CVET_MUST_USE cvet_status cvet_check_error_methods(cvet_worker *worker, cvet_loaded_class *derived,
-                                                   cvet_report *report);
+/* Both are for a class whose inheritance has been counted. The first is quick. */
+bool cvet_may_lack_room_for_error_methods(const cvet_loaded_class *derived);
+
+/* Every failure but CVET_NO_MEMORY comes with a finding. */
+CVET_MUST_USE cvet_status cvet_check_error_methods(const cvet_settings *settings,
+                                                   cvet_loaded_class *derived, cvet_report *report);
 
 #endif

@@ -64,8 +64,9 @@ typedef struct cvet_loaded_class {
     cvet_symbol *blamed;         /* the supertype through which loading failed, or NULL */
     const cvet_package *package; /* for a class of the platform */
     uint32_t depth;              /* Object's is 0 */
-    uint16_t interface_methods;  /* at least as many as its superinterfaces have, up to 65535 */
-    bool has_defaults;           /* it, or a supertype, is an interface with instance code */
+    /* Types and their methods: of itself and its superclasses; at least of its superinterfaces. */
+    uint32_t class_size, interface_size;
+    bool has_defaults; /* it, or a supertype, is an interface with instance code */
     struct cvet_loaded_class *final_ancestor; /* the nearest superclass with a final method */
     struct cvet_short_cut *short_cut;         /* NULL unless the class is deep */
     struct cvet_loaded_class *interfaces[];   /* as in the outline; NULL for one that is missing */

@@ -1,4 +1,5 @@
 /* The order of the format checks, and those on the class's own header (JVMS 4.1). */
+#include "parser/capacity.h"
 #include "parser/checker.h"
 #include "parser/decode.h"
 #include "parser/index_set.h"
@@ -191,7 +192,7 @@ static const cvet_class *parse(cvet_bytes bytes, const cvet_parse_options *optio
         return view;
     if (options->as_module) {
         cvet_check_module(view, report);
-    } else {
+    } else if (cvet_check_table_sizes(view, report)) {
         view->pool->is_verifiable = true;
         cvet_check_strictly(view, lax, &limits, report);
     }

@@ -56,6 +56,12 @@ cvet_finding *cvet_report_fixed_limit(cvet_report *report, const char *subject, 
                            value, unit);
 }
 
+cvet_finding *cvet_report_capacity(cvet_report *report, uint64_t value, const char *unit)
+{
+    return cvet_report_fixed_limit(report, "the class", value,
+                                   cvet_format(report->arena, "%s, which can break HotSpot", unit));
+}
+
 static const char *copy_string(cvet_arena *arena, const char *string)
 {
     return string ? cvet_copy(arena, string, strlen(string) + 1, 1) : NULL;

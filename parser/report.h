@@ -29,6 +29,8 @@ CVET_COLD cvet_finding *cvet_report_limit(cvet_report *report, const char *subje
                                           cvet_limit limit, uint64_t value);
 CVET_COLD cvet_finding *cvet_report_fixed_limit(cvet_report *report, const char *subject,
                                                 uint64_t value, const char *unit);
+/* A fixed limit past which HotSpot may crash, and so has no verdict. */
+CVET_COLD cvet_finding *cvet_report_capacity(cvet_report *report, uint64_t value, const char *unit);
 
 /* Appends copies, with all that they point to, of a list of findings. */
 void cvet_report_copy(cvet_report *report, const cvet_finding *findings);

@@ -20,6 +20,7 @@ enum {
 
     PLACE_SHIFT = 6,
     MOST_LOCALS = 65536,
+    MOST_ARGUMENT_SLOTS = 258, /* HotSpot 25.0.2 overruns a buffer with more, and aborts */
 };
 
 static cvet_cell cell_from(cvet_cell kind_and_origin, size_t place)
@@ -120,6 +121,11 @@ bool cvet_add_cells_for(cvet_coarse_frame *frame, const cvet_instruction *instru
 static size_t max_depth(const cvet_coarse_frame *frame)
 {
     return frame->v->method.code->max_stack + 1U;
+}
+
+size_t cvet_full_cell_count(const cvet_coarse_frame *frame)
+{
+    return frame->max_locals + frame->max_monitors + max_depth(frame);
 }
 
 bool cvet_allocate_coarse_frame(cvet_coarse_frame *frame)
@@ -346,10 +352,14 @@ static bool apply_member(cvet_coarse_frame *frame, const cvet_instruction *instr
                && (puts || push(frame, type));
     }
     const cvet_signature *signature = cvet_signature_at(v, descriptor);
-    for (size_t i = signature ? signature->slot_count : 0; i-- > 0;)
+    if (!signature)
+        return false;
+    if (signature->slot_count + (opcode != CVET_OP_invokestatic) > MOST_ARGUMENT_SLOTS)
+        return cvet_reject_flow(v, "this call has more arguments than HotSpot's analysis can hold");
+    for (size_t i = signature->slot_count; i-- > 0;)
         if (!pop_cells(frame, kind_of(signature->slots[i]), 1))
             return false;
-    return signature && (opcode == CVET_OP_invokestatic || pop(frame, CVET_OBJECT))
+    return (opcode == CVET_OP_invokestatic || pop(frame, CVET_OBJECT))
            && push(frame, signature->result) && cvet_spend(v, signature->slot_count);
 }
 

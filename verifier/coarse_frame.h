@@ -50,6 +50,9 @@ static inline cvet_coarse_local *cvet_coarse_local_at(const cvet_coarse_frame *f
     return &frame->locals.items[frame->place_of[index]];
 }
 
+/* In HotSpot's frame, which has every local and the deepest stack. */
+size_t cvet_full_cell_count(const cvet_coarse_frame *frame);
+
 /* Whether it is an aload or an astore. */
 bool cvet_moves_reference(const cvet_instruction *instruction);
 

@@ -152,6 +152,7 @@ typedef struct {
 #define CVET_FAIL(call) ((call), false)
 
 CVET_COLD bool cvet_refuse(cvet_verifier *v, cvet_limit limit, uint64_t value);
+CVET_COLD bool cvet_refuse_for_hotspot(cvet_verifier *v, uint64_t value, const char *unit);
 CVET_COLD bool cvet_refuse_more_names(cvet_verifier *v);
 
 /* What steps cost, in units of the time that it takes to copy or compare a slot. */

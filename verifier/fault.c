@@ -329,6 +329,11 @@ bool cvet_refuse(cvet_verifier *v, cvet_limit limit, uint64_t value)
            && stop_at_limit(v, cvet_report_limit(&v->report, "verification", limit, value));
 }
 
+bool cvet_refuse_for_hotspot(cvet_verifier *v, uint64_t value, const char *unit)
+{
+    return v->stop == CVET_OK && stop_at_limit(v, cvet_report_capacity(&v->report, value, unit));
+}
+
 bool cvet_refuse_more_names(cvet_verifier *v)
 {
     return v->stop == CVET_OK

@@ -120,7 +120,7 @@ static bool adapt(cvet_relocation *r, cvet_elastic *elastic)
         return move_code_after(r, elastic->pc, growth);
     }
     elastic->is_far = true;
-    elastic->reach = elastic->wanted_reach;
+    elastic->reach = elastic->wanted_reach; /* its own growth then stretches it like any other */
     return move_code_after(r, elastic->pc,
                            elastic->flow == CVET_FLOW_BRANCH ? GROWTH_OF_FAR_BRANCH
                                                              : GROWTH_OF_FAR_JUMP);

@@ -11,14 +11,15 @@ static bool move_use(cvet_coarse_frame *frame, cvet_relocation *relocation, uint
 {
     cvet_instruction instruction = cvet_instruction_at(frame->v, pc);
     cvet_local_use *use = &frame->use_at[pc];
-    int32_t length = use->index == instruction.operand ? (int32_t)instruction.length
-                                                       : length_for_local(use->index);
+    bool has_moved = use->index != instruction.operand;
+    int32_t length = has_moved ? length_for_local(use->index) : (int32_t)instruction.length;
     use->index = cvet_coarse_local_at(frame, instruction.operand)->split_to;
     return instruction.is_wide
            || cvet_resize_instruction(relocation, pc, length_for_local(use->index) - length);
 }
 
-/* Chains the uses that must move, by the local that they name now. */
+/* Chains the uses that must move, by the local that they name now, and forgets what the pass
+ * stored. */
 static void chain_uses(cvet_coarse_frame *frame, uint16_t *first_use_of, uint16_t *next_use)
 {
     cvet_verifier *v = frame->v;

@@ -9,6 +9,6 @@ bool cvet_check_types(cvet_verifier *v);
 bool cvet_infer_types(cvet_verifier *v);
 
 /* For a class whose methods have all verified. */
-void cvet_check_call_entries(cvet_verifier *v);
+void cvet_check_capacity(cvet_verifier *v);
 
 #endif

@@ -236,6 +236,10 @@ bool cvet_check_creation(cvet_verifier *v, const cvet_instruction *instruction)
         return dimensions == 0
                || cvet_reject_code(v, CVET_RULE_ARRAY_CREATION, "new cannot make the array %s",
                                    cvet_spell_class(v->arena, name, CVET_SIMPLE));
+    /* HotSpot's type checker would cut the array's name short. */
+    if (instruction->opcode == CVET_OP_anewarray && !v->infers
+        && name.size + (dimensions ? strlen("[") : strlen("[L;")) > UINT16_MAX)
+        return cvet_refuse_for_hotspot(v, UINT16_MAX, "bytes in an array's name");
     if (instruction->opcode == CVET_OP_anewarray)
         return dimensions < CVET_MOST_DIMENSIONS
                || cvet_reject_code(v, CVET_RULE_ARRAY_CREATION,

@@ -32,6 +32,7 @@ enum {
     /* A jump that HotSpot has given its far form, and one that then misses every block's start. */
     IS_FAR = 4,
     MISSES = 8,
+    LEAVES_CODE = 16,
 
     WORK_PER_FAR_JUMP = 64,
 };
@@ -107,7 +108,9 @@ static bool find_what_may_run(analysis *a)
     for (uint32_t pc; a->sweep.count > 0;) {
         if (!cvet_take_waiting(v, &a->sweep, &pc))
             return false;
-        cvet_instruction instruction = instruction_now_at(a, pc);
+        cvet_instruction instruction = instruction_now_at(a, v->pc = pc);
+        if (a->marks[pc] & LEAVES_CODE) /* HotSpot crashes */
+            return cvet_reject_flow(v, "this leaves the code once HotSpot has lengthened it");
         if (falls_through(a, &instruction)
             || cvet_opcodes[instruction.opcode].effect == CVET_EFFECT_CALL_SUBROUTINE)
             may_run(a, pc + instruction.length);
@@ -239,6 +242,10 @@ static bool run_block(analysis *a, uint32_t start)
 
 static bool run_pass(analysis *a)
 {
+    if (cvet_full_cell_count(&a->frame) > INT32_MAX / a->blocks.count) { /* HotSpot crashes */
+        a->v->pc = 0;
+        return cvet_reject_flow(a->v, "the frames of all blocks take more than 2^31 slots");
+    }
     a->pass++;
     a->sweep.from = 0;
     bool ok = cvet_enter_coarse_frame(&a->frame) && flow_to(a, 0);
@@ -251,15 +258,13 @@ static bool run_pass(analysis *a)
 static bool aim_far_jump(analysis *a, const cvet_relocation *relocation, const cvet_elastic *jump)
 {
     int32_t offset = jump->offset + jump->reach;
-    a->v->pc = jump->pc;
-    if (offset < 0) /* HotSpot crashes */
-        return cvet_reject_flow(a->v, "this leaves the code once HotSpot has lengthened it");
     size_t first = 0;
     for (size_t count = a->blocks.count; count > 1; count -= count / 2)
         if (cvet_offset_of(relocation, a->blocks.items[first + count / 2]) <= offset)
             first += count / 2;
     uint16_t block = a->far_target[jump->pc] = a->blocks.items[first];
-    a->marks[jump->pc] &= (uint8_t)~MISSES;
+    a->marks[jump->pc] &= (uint8_t) ~(MISSES | LEAVES_CODE);
+    a->marks[jump->pc] |= offset < 0 ? LEAVES_CODE : 0;
     a->marks[jump->pc] |= cvet_offset_of(relocation, block) == offset ? IS_FAR : IS_FAR | MISSES;
     return cvet_spend(a->v, WORK_PER_FAR_JUMP);
 }

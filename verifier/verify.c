@@ -93,24 +93,21 @@ static void verify_class(cvet_verifier *v)
 {
     unsigned version = v->view->major_version;
     bool stop_at_fault = v->options->verdict_only;
-    switch (v->options->stage) {
-    case CVET_STAGE_CODE_STRUCTURE:
+    bool is_as_jvm = v->options->stage == CVET_STAGE_AS_JVM;
+    if (v->options->stage == CVET_STAGE_CODE_STRUCTURE) {
         v->infers = version <= VERSION_WITH_FALL_BACK;
         verify_methods(v, cvet_check_structure, stop_at_fault);
         return;
-    case CVET_STAGE_AS_JVM:
-        if (version == VERSION_WITH_FALL_BACK) {
-            verify_with_fall_back(v);
-            return;
-        }
-        v->infers = version < VERSION_WITH_FALL_BACK;
-        break;
-    default:
-        v->infers = v->options->stage == CVET_STAGE_TYPE_INFERENCE;
     }
-    verify_methods(v, v->infers ? cvet_infer_types : cvet_check_types, stop_at_fault);
+    if (is_as_jvm && version == VERSION_WITH_FALL_BACK) {
+        verify_with_fall_back(v);
+    } else {
+        v->infers = is_as_jvm ? version < VERSION_WITH_FALL_BACK
+                              : v->options->stage == CVET_STAGE_TYPE_INFERENCE;
+        verify_methods(v, v->infers ? cvet_infer_types : cvet_check_types, stop_at_fault);
+    }
     if (v->fault_count == 0 && !must_stop(v))
-        cvet_check_call_entries(v);
+        cvet_check_capacity(v);
 }
 
 static cvet_status run(cvet_verifier *v, cvet_verify_result *result)

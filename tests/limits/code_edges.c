@@ -1,19 +1,6 @@
 /* Code that makes a verifier hold many frames, compare them often, or report many faults. */
 #include "tests/limits/edge.h"
 
-static void begin_only_method(jar *j, const char *type)
-{
-    begin_class(j, "T", OBJECT);
-    begin_method(j, STATIC, "m", type);
-}
-
-static void end_only_method(jar *j)
-{
-    EMIT(j, OP(return ));
-    end_method(j);
-    end_class(j);
-}
-
 static void set_last_local(jar *j, unsigned count)
 {
     EMIT(j, OP(iconst_0), OP(wide), OP(istore), U2(count - 1));

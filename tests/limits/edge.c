@@ -167,6 +167,19 @@ void end_method(jar *j)
                            cvet_buffer_bytes(&j->frames));
 }
 
+void begin_only_method(jar *j, const char *type)
+{
+    begin_class(j, "T", OBJECT);
+    begin_method(j, STATIC, "m", type);
+}
+
+void end_only_method(jar *j)
+{
+    EMIT(j, OP(return ));
+    end_method(j);
+    end_class(j);
+}
+
 void put_bytes(cvet_buffer *buffer, const unsigned *bytes, size_t count)
 {
     for (size_t i = 0; i < count; i++)

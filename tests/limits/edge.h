@@ -77,6 +77,10 @@ void begin_frame(jar *j, uint8_t extended_kind);
 void same_frame(jar *j);
 void end_method(jar *j);
 
+/* A class T with one static method, which ends in a return. */
+void begin_only_method(jar *j, const char *type);
+void end_only_method(jar *j);
+
 void put_bytes(cvet_buffer *buffer, const unsigned *bytes, size_t count);
 
 #define PUT(buffer, ...)                                                                           \

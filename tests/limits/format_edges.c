@@ -153,18 +153,20 @@ static void inner_classes_of_one_name(jar *j, unsigned n)
 static void local_variables(jar *j, unsigned n)
 {
     begin_class(j, "T", OBJECT);
-    begin_method(j, STATIC, "m", "()V");
-    EMIT(j, OP(return ));
-    EACH (table, 20) {
-        uint16_t name = utf8(j, TEXT(j, "v%u", table / 2));
-        uint16_t type = utf8(j, "LT;");
-        PUT(&j->table, U2(n));
-        EACH (i, n)
-            PUT(&j->table, U2(0), U2(1), U2(name), U2(type), U2(i));
-        add_attribute(j, &j->method->attributes,
-                      table % 2 ? "LocalVariableTypeTable" : "LocalVariableTable");
+    uint16_t name = utf8(j, "v");
+    uint16_t type = utf8(j, "LT;");
+    EACH (method, 10) {
+        begin_method(j, STATIC, TEXT(j, "m%u", method), "()V");
+        EMIT(j, OP(return ));
+        EACH (table, 2) {
+            PUT(&j->table, U2(n));
+            EACH (i, n)
+                PUT(&j->table, U2(0), U2(1), U2(name), U2(type), U2(i));
+            add_attribute(j, &j->method->attributes,
+                          table ? "LocalVariableTypeTable" : "LocalVariableTable");
+        }
+        end_method(j);
     }
-    end_method(j);
     end_class(j);
 }
 

@@ -200,6 +200,23 @@ static void sealed(jar *j, unsigned n)
     }
 }
 
+static void abstract_methods(jar *j, unsigned n)
+{
+    EACH (i, n) {
+        begin_class(j, TEXT(j, "I%u", i), OBJECT);
+        j->model.access_flags = INTERFACE;
+        EACH (k, 10)
+            add_native(j, 0, TEXT(j, "m%u", k), TEXT(j, "(LI%u;)V", i))->access_flags =
+                CVET_ACC_PUBLIC | CVET_ACC_ABSTRACT;
+        end_class(j);
+    }
+    begin_class(j, "T", OBJECT);
+    implement(j, "java/lang/Iterable");
+    EACH (i, n)
+        implement(j, TEXT(j, "I%u", i));
+    end_class(j);
+}
+
 static void many_interfaces(jar *j, unsigned n)
 {
     EACH (i, n) {
@@ -274,6 +291,8 @@ const edge hierarchy_edges[] = {
      CVET_OK, CVET_OK, false},
     {"many-interfaces", "a class with N interfaces", many_interfaces, 32000, 52, CVET_OK, CVET_OK,
      false},
+    {"abstract-methods", "a class that leaves 10 methods of each of N interfaces abstract",
+     abstract_methods, 16000, 52, CVET_INVALID, CVET_OK, false},
     {"missing-classes", "N missing interfaces", missing_classes, 500000, 52, CVET_INCOMPLETE,
      CVET_INCOMPLETE, false},
     {"inherited-missing", "N classes that inherit 256 missing names of 64 KB", inherited_missing,

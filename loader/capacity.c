@@ -1,0 +1,70 @@
+#include "loader/capacity.h"
+
+#include "loader/error_methods.h"
+#include "loader/resolve_lookup.h"
+
+enum {
+    /* Each takes up to two words of HotSpot's dispatch tables, in one block of at most 16 MiB. */
+    MOST_INHERITED = 1000000
+};
+
+static void add_interface_size(cvet_loaded_class *derived, uint32_t more)
+{
+    uint32_t sum = derived->interface_size + more;
+    derived->interface_size = sum <= MOST_INHERITED ? sum : MOST_INHERITED + 1;
+}
+
+static uint32_t size_of(const cvet_loaded_class *loaded)
+{
+    return loaded->outline->overriding_count + 1U;
+}
+
+static void inherit(cvet_loaded_class *derived, const cvet_loaded_class *supertype)
+{
+    derived->has_defaults |= supertype->has_defaults;
+    add_interface_size(derived, supertype->interface_size);
+    if (cvet_is_interface(supertype))
+        add_interface_size(derived, size_of(supertype));
+    else
+        derived->class_size += supertype->class_size;
+}
+
+/* Inheriting counts an interface once for each path to it. */
+static bool recount(cvet_arena *arena, cvet_loaded_class *derived)
+{
+    cvet_arena_mark mark = cvet_mark(arena);
+    cvet_supertype_walk walk = cvet_walk_supertypes_in(arena, derived);
+    derived->interface_size = 0;
+    for (const cvet_loaded_class *each; (each = cvet_next_supertype(&walk));)
+        if (each != derived && cvet_is_interface(each))
+            add_interface_size(derived, size_of(each));
+    cvet_rewind(arena, mark);
+    return !arena->exhausted;
+}
+
+static bool inherits_too_much(const cvet_loaded_class *derived)
+{
+    return derived->class_size + derived->interface_size > MOST_INHERITED;
+}
+
+cvet_status cvet_check_inheritance(cvet_worker *worker, cvet_loaded_class *derived,
+                                   cvet_report *report)
+{
+    derived->class_size = size_of(derived);
+    derived->has_defaults = derived->outline->has_instance_code;
+    if (derived->info.superclass)
+        inherit(derived, cvet_superclass_of(derived));
+    for (size_t i = 0; i < derived->outline->interface_count; i++)
+        inherit(derived, derived->interfaces[i]);
+    if (!inherits_too_much(derived) && !cvet_may_lack_room_for_error_methods(derived))
+        return CVET_OK;
+    if (!recount(report->arena, derived))
+        return CVET_NO_MEMORY;
+    if (inherits_too_much(derived)) {
+        cvet_report_capacity(report, MOST_INHERITED, "supertypes and inherited methods");
+        return CVET_REFUSED;
+    }
+    return cvet_may_lack_room_for_error_methods(derived)
+               ? cvet_check_error_methods(worker->settings, derived, report)
+               : CVET_OK;
+}

@@ -1,0 +1,62 @@
+/* Whether HotSpot has room to verify and link a class that is otherwise sound. */
+#include "parser/pool.h"
+#include "verifier/stages.h"
+
+enum {
+    /* Its old verifier numbers classes in 16 bits, with the superclasses that no constant names. */
+    MOST_INFERRED_NAMES = 60000,
+    MOST_CALL_SITES = (1 << 20) - 1, /* in a block of 16 MiB */
+    /* One for each method reference, and another for each invokespecial of an interface's. */
+    MOST_CALL_ENTRIES = 65535,
+};
+
+typedef struct {
+    size_t special_to_interface, dynamic;
+} call_counts;
+
+static size_t count_constants(const cvet_class *view, cvet_tag tag)
+{
+    size_t count = 0;
+    CVET_FOR_EACH_CONSTANT (index, view, tag)
+        count++;
+    return count;
+}
+
+static void count_calls(const cvet_class *view, const cvet_code *code, call_counts *calls)
+{
+    cvet_instruction instruction;
+    for (uint32_t pc = 0; code && cvet_decode_instruction(code->bytes, pc, &instruction);
+         pc += instruction.length) {
+        calls->dynamic += instruction.opcode == CVET_OP_invokedynamic;
+        calls->special_to_interface +=
+            instruction.opcode == CVET_OP_invokespecial
+            && cvet_tag_at(view, (uint32_t)instruction.operand) == CVET_TAG_InterfaceMethodref;
+    }
+}
+
+static void check_calls(cvet_verifier *v)
+{
+    const cvet_class *view = v->view;
+    size_t references = count_constants(view, CVET_TAG_Methodref)
+                        + count_constants(view, CVET_TAG_InterfaceMethodref);
+    call_counts calls = {0};
+    for (size_t i = 0; i < view->methods.count; i++)
+        count_calls(view, view->methods.items[i].code, &calls);
+    if (references + calls.special_to_interface > MOST_CALL_ENTRIES)
+        cvet_report_add(&v->report, CVET_RULE_CALL_ENTRIES,
+                        "%zu method references, and %zu invokespecials of an interface's method, "
+                        "come to more than HotSpot's %d",
+                        references, calls.special_to_interface, MOST_CALL_ENTRIES);
+    else if (calls.dynamic > MOST_CALL_SITES)
+        cvet_refuse_for_hotspot(v, MOST_CALL_SITES, "invokedynamic instructions");
+}
+
+void cvet_check_capacity(cvet_verifier *v)
+{
+    /* No reference or call takes less of the file than an invokespecial. */
+    size_t most_entries = v->view->bytes.size / cvet_opcode_lengths[CVET_OP_invokespecial];
+    if (v->infers && v->names.count > MOST_INFERRED_NAMES)
+        cvet_refuse_for_hotspot(v, MOST_INFERRED_NAMES, "class names for type inference");
+    else if (most_entries > MOST_CALL_ENTRIES)
+        check_calls(v);
+}
