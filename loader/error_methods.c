@@ -3,36 +3,27 @@
 #include "forge/model.h"
 #include "loader/name_map.h"
 #include "loader/resolve_lookup.h"
+#include "loader/signatures.h"
 
 enum {
     CONSTANTS_PER_METHOD = 4, /* a name, a descriptor, and a message with its String */
     SHARED_CONSTANTS = 9,     /* for the constructors of the two errors */
     WORK_PER_SUPERTYPE = 32,
     NEVER_IMPLEMENTS = CVET_ACC_PRIVATE | CVET_ACC_STATIC,
+/* Sanitizer builds look closely at small classes too, so that tests and fuzzers reach this file. */
+#ifdef CVET_IS_INSTRUMENTED
+    SURELY_FITS = 0,
+#else
+    SURELY_FITS = UINT16_MAX,
+#endif
 };
-
-/* A name and descriptor that superinterfaces declare. */
-typedef struct {
-    const cvet_declared_member *method;
-    uint32_t holders; /* which of them, as an index in `holder_sets` */
-    bool has_many_holders;
-    bool is_examined; /* HotSpot leaves alone what a superclass without defaults came by */
-} signature;
-
-/* A set of interfaces is known only by its index. */
-typedef struct {
-    const cvet_loaded_class *last_added;
-    uint32_t with_last_added;
-} holder_set;
 
 typedef struct {
     cvet_worker worker; /* look-ups reset an arena that the definer is using */
     cvet_arena *arena;
     cvet_loaded_class *derived;
-    CVET_VECTOR(signature) signatures;
-    cvet_index_set signature_set;
-    CVET_VECTOR(holder_set) holder_sets; /* the first is empty */
-    uint64_t work_per_walk, work_left;
+    cvet_signatures signatures;
+    uint64_t work_left;
     cvet_status status;                 /* once it has failed, look-ups find nothing */
     const cvet_declared_member *method; /* at hand */
     cvet_model grown;                   /* the class, with the constants added but for messages */
@@ -44,77 +35,19 @@ typedef struct {
 bool cvet_may_lack_room_for_error_methods(const cvet_loaded_class *derived)
 {
     const cvet_outline *outline = derived->outline;
-    size_t most = derived->interface_size;
+    uint32_t most = derived->interface_size;
     return derived->has_defaults && !outline->is_trusted
-           && (outline->member_count + most > UINT16_MAX
+           && (outline->member_count + most > SURELY_FITS
                || outline->pool_count + CONSTANTS_PER_METHOD * most + SHARED_CONSTANTS
-                      > UINT16_MAX);
-}
-
-static bool is_at_hand(const void *key, uint32_t item)
-{
-    const filler *f = key;
-    const cvet_declared_member *listed = f->signatures.items[item].method;
-    return cvet_equal(listed->name, f->method->name)
-           && cvet_equal(listed->descriptor, f->method->descriptor);
-}
-
-static void add_holder(filler *f, signature *s, const cvet_loaded_class *interface)
-{
-    holder_set *set = &f->holder_sets.items[s->holders];
-    if (set->last_added != interface) {
-        *set = (holder_set){interface, (uint32_t)f->holder_sets.count};
-        f->holder_sets.items[f->holder_sets.count++] = (holder_set){0};
-    }
-    s->has_many_holders = s->holders != 0;
-    s->holders = set->with_last_added;
-}
-
-static void list_signatures_of(filler *f, const cvet_loaded_class *interface, bool is_examined)
-{
-    const cvet_member_table *table;
-    if ((f->status = cvet_members_of(&f->worker, interface->outline, &table)) != CVET_OK)
-        return;
-    if (!CVET_RESERVE(f->arena, &f->signatures, table->count)
-        || !CVET_RESERVE(f->arena, &f->holder_sets, table->count)
-        || !cvet_index_set_reserve(f->arena, &f->signature_set, table->count)) {
-        f->status = CVET_NO_MEMORY;
-        return;
-    }
-    for (size_t i = table->field_count; i < table->count; i++) {
-        f->method = &table->items[i];
-        if (!cvet_takes_part_in_overriding(f->method->name, f->method->access_flags))
-            continue;
-        uint32_t next = (uint32_t)f->signatures.count;
-        uint32_t at = cvet_index_set_add(&f->signature_set, f->method->hash, is_at_hand, f, next);
-        if (at == next)
-            f->signatures.items[f->signatures.count++] =
-                (signature){f->method, .is_examined = is_examined};
-        add_holder(f, &f->signatures.items[at], interface);
-    }
-}
-
-static void list_signatures(filler *f)
-{
-    cvet_supertype_walk walk = cvet_walk_supertypes(&f->worker, f->derived);
-    bool is_examined = true;
-    for (cvet_loaded_class *each; f->status == CVET_OK && (each = cvet_next_supertype(&walk));) {
-        if (!cvet_is_interface(each)) /* A concrete class of the JDK leaves nothing abstract. */
-            is_examined &= each->has_defaults
-                           && (!each->package || each->info.access_flags & CVET_ACC_ABSTRACT);
-        else if (each != f->derived)
-            list_signatures_of(f, each, is_examined);
-    }
-    f->work_per_walk = WORK_PER_SUPERTYPE * walk.steps;
-    if (walk.arena->exhausted)
-        f->status = CVET_NO_MEMORY;
+                      > SURELY_FITS);
 }
 
 static bool spend_on_walk(filler *f)
 {
-    if (f->status == CVET_OK && f->work_per_walk > f->work_left)
+    uint64_t work = f->signatures.steps * (WORK_PER_SUPERTYPE + cvet_work_to_compare(f->method));
+    if (f->status == CVET_OK && work > f->work_left)
         f->status = CVET_REFUSED;
-    f->work_left -= f->status == CVET_OK ? f->work_per_walk : 0;
+    f->work_left -= f->status == CVET_OK ? work : 0;
     return f->status == CVET_OK;
 }
 
@@ -155,7 +88,7 @@ static bool was_added_to_superclass(filler *f)
 
 /* Whether HotSpot looks for a default. It takes up again what a superclass was given, or has as a
  * static method, unless a private method hides that. */
-static bool is_vacant(filler *f, bool is_examined)
+static bool is_vacant(filler *f, bool is_settled_above)
 {
     const cvet_declared_member *found = inherited(f, f->derived, NEVER_IMPLEMENTS);
     /* An interface inherits only the public methods of Object. */
@@ -164,11 +97,11 @@ static bool is_vacant(filler *f, bool is_examined)
     const cvet_declared_member *nearest = inherited(f, f->derived, 0);
     if (nearest && (nearest->access_flags & NEVER_IMPLEMENTS) == CVET_ACC_PRIVATE)
         return comes_by_own_interface(f, f->derived) && !was_added_to_superclass(f);
-    return is_examined || inherited(f, cvet_superclass_of(f->derived), 0);
+    return !is_settled_above || inherited(f, cvet_superclass_of(f->derived), 0);
 }
 
 /* That of a conflict gives the method's name and holders, so overloads can share one. */
-static bool needs_new_message(filler *f, const signature *s, bool is_conflict)
+static bool needs_new_message(filler *f, const cvet_inherited_signature *s, bool is_conflict)
 {
     if (!is_conflict)
         return true;
@@ -181,7 +114,7 @@ static bool needs_new_message(filler *f, const signature *s, bool is_conflict)
     return is_new;
 }
 
-static void add_error_method(filler *f, const signature *s, bool is_conflict)
+static void add_error_method(filler *f, const cvet_inherited_signature *s, bool is_conflict)
 {
     cvet_model *grown = &f->grown;
     cvet_reference constructor = {
@@ -199,10 +132,10 @@ static void add_error_method(filler *f, const signature *s, bool is_conflict)
     f->each_adds_descriptor &= cvet_pool_utf8(grown, f->method->descriptor) >= count;
 }
 
-static void fill_vacancy(filler *f, const signature *s)
+static void fill_vacancy(filler *f, const cvet_inherited_signature *s)
 {
     f->method = s->method;
-    if (!is_vacant(f, s->is_examined))
+    if (!is_vacant(f, s->is_settled_above))
         return;
     ptrdiff_t default_count = s->has_many_holders ? count_defaults(f, f->derived)
                                                   : !(s->method->access_flags & CVET_ACC_ABSTRACT);
@@ -229,11 +162,11 @@ static cvet_status fill_vacancies(filler *f)
     f->status = cvet_read_again(&f->worker, f->arena, f->derived->outline, &parsed);
     if (f->status == CVET_OK)
         f->status = cvet_read_model(&f->grown, f->arena, parsed.view->bytes);
-    if (!CVET_APPEND(f->arena, &f->holder_sets, (holder_set){0}))
-        return CVET_NO_MEMORY;
-    list_signatures(f);
-    for (size_t i = 0; f->status == CVET_OK && i < f->signatures.count; i++) {
-        fill_vacancy(f, &f->signatures.items[i]);
+    if (f->status == CVET_OK)
+        f->status =
+            cvet_list_signatures(&f->worker, f->arena, f->derived, &f->work_left, &f->signatures);
+    for (size_t i = 0; f->status == CVET_OK && i < f->signatures.list.count; i++) {
+        fill_vacancy(f, &f->signatures.list.items[i]);
         if (f->status == CVET_OK && !fits(f))
             f->status = CVET_INVALID;
     }

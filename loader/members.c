@@ -33,8 +33,7 @@ typedef struct {
 static bool is_sought(const void *key, uint32_t item)
 {
     const member_key *k = key;
-    return cvet_equal(k->items[item].name, k->sought->name)
-           && cvet_equal(k->items[item].descriptor, k->sought->descriptor);
+    return cvet_have_same_signature(&k->items[item], k->sought);
 }
 
 const cvet_declared_member *cvet_find_member(const cvet_member_table *table,

@@ -21,6 +21,12 @@ typedef struct cvet_member_table {
 /* What to look for, with any `access_flags`. */
 cvet_declared_member cvet_member_named(cvet_bytes name, cvet_bytes descriptor);
 
+static inline bool cvet_have_same_signature(const cvet_declared_member *a,
+                                            const cvet_declared_member *b)
+{
+    return cvet_equal(a->name, b->name) && cvet_equal(a->descriptor, b->descriptor);
+}
+
 /* What an outline keeps of a method that can override. */
 uint32_t cvet_member_sample(const cvet_declared_member *member);
 
