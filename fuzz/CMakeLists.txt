@@ -26,7 +26,7 @@ if(CMAKE_C_FLAGS MATCHES "sanitize-coverage")
 endif()
 
 # These need libc alone, so MemorySanitizer can run them.
-set(core_targets parser code_structure type_checking type_inference)
+set(core_targets parser code_structure type_checking type_inference long_method)
 
 file(GLOB sources CONFIGURE_DEPENDS targets/*.c)
 foreach(source ${sources})

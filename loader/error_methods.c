@@ -10,12 +10,6 @@ enum {
     SHARED_CONSTANTS = 9,     /* for the constructors of the two errors */
     WORK_PER_SUPERTYPE = 32,
     NEVER_IMPLEMENTS = CVET_ACC_PRIVATE | CVET_ACC_STATIC,
-/* Sanitizer builds look closely at small classes too, so that tests and fuzzers reach this file. */
-#ifdef CVET_IS_INSTRUMENTED
-    SURELY_FITS = 0,
-#else
-    SURELY_FITS = UINT16_MAX,
-#endif
 };
 
 typedef struct {
@@ -37,9 +31,10 @@ bool cvet_may_lack_room_for_error_methods(const cvet_loaded_class *derived)
     const cvet_outline *outline = derived->outline;
     uint32_t most = derived->interface_size;
     return derived->has_defaults && !outline->is_trusted
-           && (outline->member_count + most > SURELY_FITS
-               || outline->pool_count + CONSTANTS_PER_METHOD * most + SHARED_CONSTANTS
-                      > SURELY_FITS);
+           && !CVET_IS_TOO_SMALL(outline->member_count + most <= UINT16_MAX
+                                 && outline->pool_count + CONSTANTS_PER_METHOD * most
+                                            + SHARED_CONSTANTS
+                                        <= UINT16_MAX);
 }
 
 static bool spend_on_walk(filler *f)

@@ -81,7 +81,7 @@ static bool check_members(cvet_members members, cvet_report *report)
 
 bool cvet_check_table_sizes(const cvet_class *view, cvet_report *report)
 {
-    return view->bytes.size <= (size_t)MOST_VARIABLE_TABLES * EMPTY_TABLE_SIZE
+    return CVET_IS_TOO_SMALL(view->bytes.size <= (size_t)MOST_VARIABLE_TABLES * EMPTY_TABLE_SIZE)
            || (check_members(view->fields, report) && check_members(view->methods, report)
                && check_attributes(view->attributes, report));
 }

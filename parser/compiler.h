@@ -17,6 +17,14 @@ enum {
     CVET_CACHE_LINE = 64
 };
 
+/* Whether to skip a check of something too small to fail it. Sanitizer builds do not, so that tests
+ * and fuzzers reach the check. */
+#ifdef CVET_IS_INSTRUMENTED
+#define CVET_IS_TOO_SMALL(condition) ((void)(condition), 0)
+#else
+#define CVET_IS_TOO_SMALL(condition) (condition)
+#endif
+
 /* Any address will do, which is why it is no pointer. */
 CVET_INLINE void cvet_prefetch(uintptr_t address)
 {

@@ -57,6 +57,6 @@ void cvet_check_capacity(cvet_verifier *v)
     size_t most_entries = v->view->bytes.size / cvet_opcode_lengths[CVET_OP_invokespecial];
     if (v->infers && v->names.count > MOST_INFERRED_NAMES)
         cvet_refuse_for_hotspot(v, MOST_INFERRED_NAMES, "class names for type inference");
-    else if (most_entries > MOST_CALL_ENTRIES)
+    else if (!CVET_IS_TOO_SMALL(most_entries <= MOST_CALL_ENTRIES))
         check_calls(v);
 }

@@ -3,7 +3,7 @@
 : "${root:?}" "${work:?}"
 
 least_branch_percent=95
-core_targets='parser code_structure type_checking type_inference'
+core_targets='parser code_structure type_checking type_inference long_method'
 
 # replay VARIANT TARGET...: leaves each target's output in $work/VARIANT/TARGET.out.
 replay() {

@@ -1,4 +1,4 @@
-add_executable(differential judge.c long_method.c main.c seeds.c tally.c)
+add_executable(differential judge.c main.c seeds.c tally.c)
 target_link_libraries(differential PRIVATE cvet_test_support cvet_zip_builder)
 
 add_test(NAME differential COMMAND differential --seed 1 --count 10000)

@@ -1,4 +1,5 @@
 /* The differential tester: makes trials, and has HotSpot and classvet judge each. */
+#include "forge/generate/long_method.h"
 #include "loader/parallel.h"
 #include "tests/differential/trial.h"
 
@@ -47,6 +48,17 @@ static void generate(run *r, cvet_generate_kind kind, cvet_trial *trial)
         (cvet_trial){{made.subject}, 1, .compiler = CVET_BY_GENERATOR, .origin = "the generator"};
     for (size_t i = 0; i < made.companion_count; i++)
         trial->files[trial->file_count++] = made.companions[i];
+}
+
+static void generate_long_method(run *r, cvet_trial *trial)
+{
+    *trial = (cvet_trial){.file_count = 1,
+                          .compiler = CVET_BY_GENERATOR,
+                          .origin = "the generator",
+                          .description = "none"};
+    cvet_choices choices = {.state = cvet_random_bits(&r->choices)};
+    if (cvet_generate_long_method(r->arena, choices, &trial->files[0]) != CVET_OK)
+        errx(2, "cannot generate a class");
 }
 
 static void take_away(cvet_trial *trial, size_t file)
@@ -108,11 +120,7 @@ static void make_trial(run *r, cvet_trial *trial)
         mutate(r, trial,
                kind == CVET_TRIAL_mutant ? 0 : 1 + cvet_below(&r->choices, trial->file_count - 1));
     } else if (kind == CVET_TRIAL_long) {
-        *trial = (cvet_trial){{cvet_make_long_method(r->arena, &r->choices)},
-                              1,
-                              .compiler = CVET_BY_GENERATOR,
-                              .origin = "the generator",
-                              .description = "none"};
+        generate_long_method(r, trial);
     } else {
         generate(r, kind == CVET_TRIAL_tricky ? CVET_GENERATE_TRICKY : CVET_GENERATE_VALID, trial);
         trial->description = "none";

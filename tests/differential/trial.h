@@ -63,9 +63,6 @@ void cvet_ask_classvet(const cvet_judges *judges, cvet_arena *arena, cvet_trial 
                        size_t count);
 void cvet_ask_both(const cvet_judges *judges, cvet_arena *arena, cvet_trial *trials, size_t count);
 
-/* long_method.c */
-cvet_class_file cvet_make_long_method(cvet_arena *arena, cvet_choices *choices);
-
 /* seeds.c: up to `wanted` small classes, each with the companions that it needs. Without jars they
  * come from the JDK. */
 typedef CVET_VECTOR(cvet_trial) cvet_trials;

@@ -69,7 +69,7 @@ static void line_rows(jar *j, unsigned n)
 
 static void add_annotation_bytes(jar *j, unsigned n, cvet_model_attributes *attributes)
 {
-    cvet_put_bytes(&j->table, (cvet_bytes){CVET_NEW_ZEROED(j->class_arena, uint8_t, n), n});
+    cvet_put_bytes(&j->table, cvet_bytes_of(repeat(j, "?", n)));
     add_attribute(j, attributes, "RuntimeVisibleAnnotations");
     end_class(j);
 }

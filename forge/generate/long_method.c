@@ -1,9 +1,9 @@
-/* A method with jsr whose locals HotSpot splits, at the edge of what it can then rewrite. Two short
- * runs of statements lie a short jump's reach apart, and the whole may be near 65,535 bytes. */
-#include "forge/listing.h"
-#include "tests/differential/trial.h"
+/* Two short runs of statements lie a short jump's reach apart, and the whole may be near 65,535
+ * bytes. */
+#include "forge/generate/long_method.h"
 
-#include <err.h>
+#include "forge/listing.h"
+
 #include <stdlib.h>
 
 enum {
@@ -57,7 +57,7 @@ static void store_null(method *m, int32_t local)
     emit_local(m, CVET_OP_astore, CVET_OP_astore_0, local);
 }
 
-static void begin_class(method *m, cvet_arena *arena)
+static bool begin_class(method *m, cvet_arena *arena)
 {
     cvet_model *model = &m->model;
     cvet_init_model(model, arena, (uint16_t)cvet_between(&m->choices, 48, 50));
@@ -65,8 +65,7 @@ static void begin_class(method *m, cvet_arena *arena)
     model->super_class = cvet_pool_class(model, CVET_LITERAL("java/lang/Object"));
     cvet_model_member *member = cvet_add_member(model, &model->methods, CVET_ACC_STATIC,
                                                 CVET_LITERAL("m"), CVET_LITERAL("()V"));
-    if (!member || !(m->code = cvet_add_code(model, member)))
-        errx(2, "out of memory");
+    return member && (m->code = cvet_add_code(model, member));
 }
 
 /* A local that holds a number at the second call is split; a pass later, if unset at the first. */
@@ -116,15 +115,16 @@ static void add_subroutine(method *m)
     emit(m, CVET_OP_ret, m->locals);
 }
 
-/* The same seed gives the same class, apart from its nops. */
-static void build(method *m, cvet_arena *arena, uint64_t seed, int32_t nops_between)
+/* The same choices give the same class, apart from its nops. */
+static bool build(method *m, cvet_arena *arena, cvet_choices choices, int32_t nops_between)
 {
     static const uint16_t many_locals[] = {254, 255, 256, 65533, 65534, 65535};
-    *m = (method){.choices.state = seed};
+    *m = (method){.choices = choices};
     m->locals = cvet_between(&m->choices, 1, 3);
     m->statements = cvet_between(&m->choices, 4, 14);
     m->listing.label_count = FIRST_STATEMENT + m->statements + 1;
-    begin_class(m, arena);
+    if (!begin_class(m, arena))
+        return false;
     m->code->max_stack = 1;
     m->code->max_locals = cvet_chance(&m->choices, 50) ? (uint16_t)(m->locals + 1)
                                                        : CVET_PICK(&m->choices, many_locals);
@@ -143,7 +143,7 @@ static void build(method *m, cvet_arena *arena, uint64_t seed, int32_t nops_betw
     if (!starts_with_subroutine)
         add_subroutine(m);
     cvet_assemble_listing(&m->model, m->code, &m->listing);
-    cvet_exit_if_exhausted(arena);
+    return !arena->exhausted;
 }
 
 static int32_t longest_jump(const cvet_model_code *code)
@@ -158,24 +158,34 @@ static int32_t longest_jump(const cvet_model_code *code)
     return longest;
 }
 
-cvet_class_file cvet_make_long_method(cvet_arena *arena, cvet_choices *choices)
+static cvet_status write_class(cvet_arena *arena, cvet_choices choices, cvet_bytes *bytes)
 {
-    cvet_arena *scratch = cvet_arena_create(NULL);
-    cvet_exit_if_exhausted(scratch);
-    uint64_t seed = cvet_random_bits(choices);
+    int32_t reach = INT16_MAX - cvet_between(&choices, 0, 6);
+    int32_t size = cvet_chance(&choices, 60) ? UINT16_MAX - cvet_between(&choices, 0, 30) : 0;
     method m;
-    build(&m, scratch, seed, PROBING_NOPS);
-    int32_t reach = INT16_MAX - cvet_between(choices, 0, 6);
-    build(&m, scratch, seed, PROBING_NOPS + reach - longest_jump(m.code));
-    if (cvet_chance(choices, 60)) {
-        emit_nops(&m, UINT16_MAX - cvet_between(choices, 0, 30) - (int32_t)m.code->bytes.size);
-        cvet_assemble_listing(&m.model, m.code, &m.listing);
-    }
-    cvet_bytes bytes;
-    if (cvet_write_model(&m.model, &bytes) != CVET_OK)
-        errx(2, "cannot write a class");
-    bytes.data = cvet_copy(arena, bytes.data, bytes.size, 1);
-    cvet_arena_destroy(scratch);
-    cvet_exit_if_exhausted(arena);
-    return (cvet_class_file){CVET_LITERAL("Long"), bytes};
+    if (!build(&m, arena, choices, PROBING_NOPS)
+        || !build(&m, arena, choices, PROBING_NOPS + reach - longest_jump(m.code)))
+        return CVET_NO_MEMORY;
+    cvet_buffer code = {.arena = arena};
+    cvet_put_bytes(&code, m.code->bytes);
+    for (int32_t pc = (int32_t)code.count; pc < size; pc++)
+        CVET_PUT_U1(&code, CVET_OP_nop);
+    m.code->bytes = cvet_buffer_bytes(&code);
+    return cvet_write_model(&m.model, bytes);
+}
+
+cvet_status cvet_generate_long_method(cvet_arena *arena, cvet_choices choices,
+                                      cvet_class_file *file)
+{
+    cvet_arena *scratch = cvet_scratch_of(arena);
+    if (!scratch)
+        return CVET_NO_MEMORY;
+    cvet_arena_mark mark = cvet_mark(scratch);
+    *file = (cvet_class_file){.name = CVET_LITERAL("Long")};
+    cvet_status status = write_class(scratch, choices, &file->bytes);
+    if (status == CVET_OK
+        && !(file->bytes.data = cvet_copy(arena, file->bytes.data, file->bytes.size, 1)))
+        status = CVET_NO_MEMORY;
+    cvet_rewind(scratch, mark);
+    return status;
 }
