@@ -5,7 +5,8 @@
 
 enum {
     /* Each takes up to two words of HotSpot's dispatch tables, in one block of at most 16 MiB. */
-    MOST_INHERITED = 1000000
+    MOST_INHERITED = 1000000,
+    WORK_PER_SUPERTYPE = 4,
 };
 
 static void add_interface_size(cvet_loaded_class *derived, uint32_t more)
@@ -30,16 +31,21 @@ static void inherit(cvet_loaded_class *derived, const cvet_loaded_class *superty
 }
 
 /* Inheriting counts an interface once for each path to it. */
-static bool recount(cvet_arena *arena, cvet_loaded_class *derived)
+static cvet_status recount(cvet_loaded_class *derived, uint64_t most_work, cvet_report *report)
 {
-    cvet_arena_mark mark = cvet_mark(arena);
-    cvet_supertype_walk walk = cvet_walk_supertypes_in(arena, derived);
+    cvet_arena_mark mark = cvet_mark(report->arena);
+    cvet_supertype_walk walk = cvet_walk_supertypes_in(report->arena, derived);
+    uint64_t most_steps = most_work / WORK_PER_SUPERTYPE;
     derived->interface_size = 0;
-    for (const cvet_loaded_class *each; (each = cvet_next_supertype(&walk));)
+    for (const cvet_loaded_class *each;
+         walk.steps <= most_steps && (each = cvet_next_supertype(&walk));)
         if (each != derived && cvet_is_interface(each))
             add_interface_size(derived, size_of(each));
-    cvet_rewind(arena, mark);
-    return !arena->exhausted;
+    cvet_rewind(report->arena, mark);
+    if (walk.steps <= most_steps)
+        return report->arena->exhausted ? CVET_NO_MEMORY : CVET_OK;
+    cvet_report_limit(report, "the class", CVET_LIMIT_work, most_work);
+    return CVET_REFUSED;
 }
 
 static bool inherits_too_much(const cvet_loaded_class *derived)
@@ -58,8 +64,9 @@ cvet_status cvet_check_inheritance(cvet_worker *worker, cvet_loaded_class *deriv
         inherit(derived, derived->interfaces[i]);
     if (!inherits_too_much(derived) && !cvet_may_lack_room_for_error_methods(derived))
         return CVET_OK;
-    if (!recount(report->arena, derived))
-        return CVET_NO_MEMORY;
+    cvet_status status = recount(derived, worker->settings->parsing.limits.work, report);
+    if (status != CVET_OK)
+        return status;
     if (inherits_too_much(derived)) {
         cvet_report_capacity(report, MOST_INHERITED, "supertypes and inherited methods");
         return CVET_REFUSED;

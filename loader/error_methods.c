@@ -16,6 +16,7 @@ typedef struct {
     cvet_worker worker; /* look-ups reset an arena that the definer is using */
     cvet_arena *arena;
     cvet_loaded_class *derived;
+    const cvet_loaded_class *outlined; /* superclass, or NULL */
     cvet_signatures signatures;
     uint64_t work_left;
     cvet_status status;                 /* once it has failed, look-ups find nothing */
@@ -30,11 +31,20 @@ bool cvet_may_lack_room_for_error_methods(const cvet_loaded_class *derived)
 {
     const cvet_outline *outline = derived->outline;
     uint32_t most = derived->interface_size;
-    return derived->has_defaults && !outline->is_trusted
-           && !CVET_IS_TOO_SMALL(outline->member_count + most <= UINT16_MAX
-                                 && outline->pool_count + CONSTANTS_PER_METHOD * most
-                                            + SHARED_CONSTANTS
-                                        <= UINT16_MAX);
+    bool is_small =
+        outline->member_count + most <= UINT16_MAX
+        && outline->pool_count + CONSTANTS_PER_METHOD * most + SHARED_CONSTANTS <= UINT16_MAX
+        && !outline->has_few_spare_call_entries;
+    return derived->has_defaults && !outline->is_trusted && !CVET_IS_TOO_SMALL(is_small);
+}
+
+/* The nearest, unless it is Object. The built-in outline lacks most of its methods. */
+static const cvet_loaded_class *outlined_superclass(const cvet_settings *settings,
+                                                    const cvet_loaded_class *each)
+{
+    while (!each->package && each->info.superclass)
+        each = cvet_superclass_of(each);
+    return each->info.superclass && cvet_platform_is_outline(settings->platform) ? each : NULL;
 }
 
 static bool spend_on_walk(filler *f)
@@ -83,7 +93,7 @@ static bool was_added_to_superclass(filler *f)
 
 /* Whether HotSpot looks for a default. It takes up again what a superclass was given, or has as a
  * static method, unless a private method hides that. */
-static bool is_vacant(filler *f, bool is_settled_above)
+static bool is_vacant(filler *f, const cvet_loaded_class *bringer)
 {
     const cvet_declared_member *found = inherited(f, f->derived, NEVER_IMPLEMENTS);
     /* An interface inherits only the public methods of Object. */
@@ -92,7 +102,13 @@ static bool is_vacant(filler *f, bool is_settled_above)
     const cvet_declared_member *nearest = inherited(f, f->derived, 0);
     if (nearest && (nearest->access_flags & NEVER_IMPLEMENTS) == CVET_ACC_PRIVATE)
         return comes_by_own_interface(f, f->derived) && !was_added_to_superclass(f);
-    return !is_settled_above || inherited(f, cvet_superclass_of(f->derived), 0);
+    if (inherited(f, cvet_superclass_of(f->derived), 0))
+        return true;
+    /* A concrete class of the JDK leaves nothing abstract, but may have such a static method. */
+    return bringer->package
+               ? bringer->has_defaults
+                     && (!f->outlined || f->outlined->info.access_flags & CVET_ACC_ABSTRACT)
+               : bringer->has_defaults || f->outlined;
 }
 
 /* That of a conflict gives the method's name and holders, so overloads can share one. */
@@ -119,18 +135,20 @@ static void add_error_method(filler *f, const cvet_inherited_signature *s, bool 
         .descriptor = CVET_LITERAL("(Ljava/lang/String;)V"),
     };
     f->added_methods++;
-    cvet_pool_reference(grown, CVET_TAG_Methodref, constructor);
+    size_t count = grown->pool.count;
+    if (cvet_pool_reference(grown, CVET_TAG_Methodref, constructor) >= count)
+        f->derived->added_references++;
     cvet_pool_utf8(grown, f->method->name);
     if (needs_new_message(f, s, is_conflict))
         f->message_constants += 2;
-    size_t count = grown->pool.count;
+    count = grown->pool.count;
     f->each_adds_descriptor &= cvet_pool_utf8(grown, f->method->descriptor) >= count;
 }
 
 static void fill_vacancy(filler *f, const cvet_inherited_signature *s)
 {
     f->method = s->method;
-    if (!is_vacant(f, s->is_settled_above))
+    if (!is_vacant(f, s->bringer))
         return;
     ptrdiff_t default_count = s->has_many_holders ? count_defaults(f, f->derived)
                                                   : !(s->method->access_flags & CVET_ACC_ABSTRACT);
@@ -168,24 +186,13 @@ static cvet_status fill_vacancies(filler *f)
     return f->arena->exhausted ? CVET_NO_MEMORY : f->status;
 }
 
-/* The built-in outline does not say which methods a class other than Object implements. */
-static const cvet_loaded_class *outlined_superclass(const filler *f)
-{
-    const cvet_loaded_class *each = f->derived;
-    while (!each->package && each->info.superclass)
-        each = cvet_superclass_of(each);
-    return each->info.superclass && cvet_platform_is_outline(f->worker.settings->platform) ? each
-                                                                                           : NULL;
-}
-
 static cvet_status explain(const filler *f, cvet_status status, cvet_report *report)
 {
-    const cvet_loaded_class *outlined = status == CVET_INVALID ? outlined_superclass(f) : NULL;
-    if (outlined) {
+    if (status == CVET_INVALID && f->outlined) {
         cvet_report_add(report, CVET_RULE_LIMIT_EXCEEDED,
                         "the class is so near HotSpot's limit on its size that the methods of %s "
                         "decide. The built-in platform lacks them: name a JDK",
-                        cvet_spell_class(report->arena, outlined->info.name, CVET_QUALIFIED));
+                        cvet_spell_class(report->arena, f->outlined->info.name, CVET_QUALIFIED));
         return CVET_REFUSED;
     }
     if (status == CVET_INVALID)
@@ -206,6 +213,7 @@ cvet_status cvet_check_error_methods(const cvet_settings *settings, cvet_loaded_
                                      cvet_report *report)
 {
     filler f = {.derived = derived,
+                .outlined = outlined_superclass(settings, derived),
                 .work_left = settings->parsing.limits.work,
                 .each_adds_descriptor = true};
     cvet_status status = CVET_NO_MEMORY;

@@ -207,7 +207,8 @@ cvet_status cvet_verify_loaded(cvet_worker *worker, cvet_loaded_class *loaded,
     options.hierarchy = &(cvet_hierarchy){&a, &loaded->info, load_by_name, is_protected};
     options.limits = worker->settings->parsing.limits;
     cvet_verify_result result;
-    status = cvet_verify_with(arena, parsed.view, &options, &short_cuts, &result);
+    status = cvet_verify_with(arena, parsed.view, &options, &short_cuts, loaded->added_references,
+                              &result);
     *findings = result.findings;
     /* What stopped one of the callbacks has no finding yet. */
     cvet_report report = {.arena = arena};

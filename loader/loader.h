@@ -66,7 +66,8 @@ typedef struct cvet_loaded_class {
     uint32_t depth;              /* Object's is 0 */
     /* Types and their methods: of itself and its superclasses; at least of its superinterfaces. */
     uint32_t class_size, interface_size;
-    bool has_defaults; /* it, or a supertype, is an interface with instance code */
+    uint8_t added_references; /* to methods, by HotSpot; known only where it may matter */
+    bool has_defaults;        /* it, or a supertype, is an interface with instance code */
     struct cvet_loaded_class *final_ancestor; /* the nearest superclass with a final method */
     struct cvet_short_cut *short_cut;         /* NULL unless the class is deep */
     struct cvet_loaded_class *interfaces[];   /* as in the outline; NULL for one that is missing */

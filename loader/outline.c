@@ -3,6 +3,7 @@
 #include "classvet/verifier.h"
 #include "parser/pool.h"
 #include "parser/reader.h"
+#include "verifier/verify.h"
 
 #include <stdlib.h>
 
@@ -166,7 +167,7 @@ static bool add_code(draft *d, const cvet_class *view, const cvet_limits *limits
     cvet_verify_result result;
     cvet_status status = cvet_verify(d->arena, view, &options, &result);
     d->outline.holds_if_assumed =
-        status == CVET_OK && !result.findings
+        status == CVET_OK && !result.findings && !d->outline.has_few_spare_call_entries
         && result.assumption_count <= view->bytes.size / sizeof(cvet_class_assumption);
     if (!d->outline.holds_if_assumed)
         return status != CVET_NO_MEMORY;
@@ -239,6 +240,8 @@ static bool fill(draft *d, const cvet_class *view, cvet_outline_depth depth,
     add_permitted(d, view, permitted);
     d->outline.member_count = (uint32_t)(view->fields.count + view->methods.count);
     d->outline.pool_count = view->pool_count;
+    d->outline.has_few_spare_call_entries =
+        !d->outline.is_trusted && cvet_has_few_spare_call_entries(view);
     d->outline.has_instance_code =
         view->access_flags & CVET_ACC_INTERFACE && has_instance_code(view);
     return (depth != CVET_OUTLINE_CODE || add_code(d, view, limits)) && add_overriding(d, view)

@@ -59,6 +59,7 @@ typedef struct cvet_outline {
     uint8_t status; /* cvet_status, from reading and parsing it */
     bool is_sealed;
     bool is_trusted;
+    bool has_few_spare_call_entries;
     bool has_instance_code; /* set only for an interface */
     bool holds_if_assumed;  /* its code has been verified, but for the assumptions */
 } cvet_outline;

@@ -18,7 +18,7 @@ typedef struct {
     cvet_index_set index;
     CVET_VECTOR(holder_set) holder_sets; /* the first is empty */
     const cvet_declared_member *method;  /* at hand */
-    bool is_settled_above;
+    const cvet_loaded_class *bringer;
     uint64_t work_left;
 } lister;
 
@@ -34,7 +34,7 @@ static void add_method(lister *l, const cvet_loaded_class *interface)
     uint32_t at = cvet_index_set_add(&l->index, l->method->hash, is_at_hand, l, next);
     cvet_inherited_signature *signature = &l->signatures->list.items[at];
     if (at == next) {
-        *signature = (cvet_inherited_signature){l->method, .is_settled_above = l->is_settled_above};
+        *signature = (cvet_inherited_signature){l->method, .bringer = l->bringer};
         l->signatures->list.count++;
     }
     holder_set *set = &l->holder_sets.items[signature->holders];
@@ -78,11 +78,9 @@ cvet_status cvet_list_signatures(cvet_worker *worker, cvet_arena *arena, cvet_lo
         CVET_APPEND(arena, &l.holder_sets, (holder_set){0}) ? CVET_OK : CVET_NO_MEMORY;
     cvet_supertype_walk walk = cvet_walk_supertypes(worker, derived);
     for (cvet_loaded_class *each; status == CVET_OK && (each = cvet_next_supertype(&walk));) {
-        if (!cvet_is_interface(each))
-            l.is_settled_above |=
-                !each->has_defaults
-                || (each->package && !(each->info.access_flags & CVET_ACC_ABSTRACT));
-        else if (each != derived)
+        if (!cvet_is_interface(each) || each == derived)
+            l.bringer = each;
+        else
             status = add_interface(&l, worker, each);
     }
     signatures->steps = walk.steps;

@@ -9,8 +9,8 @@ typedef struct {
     const cvet_declared_member *method; /* the first found */
     uint32_t holders;                   /* the same number for the same set of interfaces */
     bool has_many_holders;
-    /* Only through a superclass that inherits no default method, or is concrete and the JDK's. */
-    bool is_settled_above;
+    /* The nearest of the class and its superclasses whose own interfaces bring it. */
+    const cvet_loaded_class *bringer;
 } cvet_inherited_signature;
 
 typedef struct {

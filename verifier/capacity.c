@@ -8,10 +8,11 @@ enum {
     MOST_CALL_SITES = (1 << 20) - 1, /* in a block of 16 MiB */
     /* One for each method reference, and another for each invokespecial of an interface's. */
     MOST_CALL_ENTRIES = 65535,
+    MOST_ADDED_REFERENCES = 2,
 };
 
 typedef struct {
-    size_t special_to_interface, dynamic;
+    size_t references, special_to_interface, dynamic;
 } call_counts;
 
 static size_t count_constants(const cvet_class *view, cvet_tag tag)
@@ -22,7 +23,7 @@ static size_t count_constants(const cvet_class *view, cvet_tag tag)
     return count;
 }
 
-static void count_calls(const cvet_class *view, const cvet_code *code, call_counts *calls)
+static void add_calls(const cvet_class *view, const cvet_code *code, call_counts *calls)
 {
     cvet_instruction instruction;
     for (uint32_t pc = 0; code && cvet_decode_instruction(code->bytes, pc, &instruction);
@@ -34,29 +35,39 @@ static void count_calls(const cvet_class *view, const cvet_code *code, call_coun
     }
 }
 
-static void check_calls(cvet_verifier *v)
+/* All zero for a class that is too small for any to matter. */
+static call_counts count_calls(const cvet_class *view)
 {
-    const cvet_class *view = v->view;
-    size_t references = count_constants(view, CVET_TAG_Methodref)
-                        + count_constants(view, CVET_TAG_InterfaceMethodref);
     call_counts calls = {0};
+    /* No reference or call takes less of the file than an invokespecial. */
+    size_t most_entries = view->bytes.size / cvet_opcode_lengths[CVET_OP_invokespecial];
+    if (CVET_IS_TOO_SMALL(most_entries + MOST_ADDED_REFERENCES <= MOST_CALL_ENTRIES))
+        return calls;
+    calls.references = count_constants(view, CVET_TAG_Methodref)
+                       + count_constants(view, CVET_TAG_InterfaceMethodref);
     for (size_t i = 0; i < view->methods.count; i++)
-        count_calls(view, view->methods.items[i].code, &calls);
-    if (references + calls.special_to_interface > MOST_CALL_ENTRIES)
+        add_calls(view, view->methods.items[i].code, &calls);
+    return calls;
+}
+
+bool cvet_has_few_spare_call_entries(const cvet_class *view)
+{
+    call_counts calls = count_calls(view);
+    return calls.references + calls.special_to_interface + MOST_ADDED_REFERENCES
+           > MOST_CALL_ENTRIES;
+}
+
+void cvet_check_capacity(cvet_verifier *v)
+{
+    call_counts calls = count_calls(v->view);
+    size_t references = calls.references + v->added_references;
+    if (v->infers && v->names.count > MOST_INFERRED_NAMES)
+        cvet_refuse_for_hotspot(v, MOST_INFERRED_NAMES, "class names for type inference");
+    else if (references + calls.special_to_interface > MOST_CALL_ENTRIES)
         cvet_report_add(&v->report, CVET_RULE_CALL_ENTRIES,
                         "%zu method references, and %zu invokespecials of an interface's method, "
                         "come to more than HotSpot's %d",
                         references, calls.special_to_interface, MOST_CALL_ENTRIES);
     else if (calls.dynamic > MOST_CALL_SITES)
         cvet_refuse_for_hotspot(v, MOST_CALL_SITES, "invokedynamic instructions");
-}
-
-void cvet_check_capacity(cvet_verifier *v)
-{
-    /* No reference or call takes less of the file than an invokespecial. */
-    size_t most_entries = v->view->bytes.size / cvet_opcode_lengths[CVET_OP_invokespecial];
-    if (v->infers && v->names.count > MOST_INFERRED_NAMES)
-        cvet_refuse_for_hotspot(v, MOST_INFERRED_NAMES, "class names for type inference");
-    else if (!CVET_IS_TOO_SMALL(most_entries <= MOST_CALL_ENTRIES))
-        check_calls(v);
 }

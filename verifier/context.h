@@ -108,6 +108,7 @@ typedef struct {
     const cvet_class *view;
     const cvet_verify_options *options;
     const cvet_short_cuts *short_cuts; /* or NULL */
+    unsigned added_references;
     cvet_limits limits;
     cvet_arena *arena;
     cvet_arena *scratch; /* rewound after each method */

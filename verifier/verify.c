@@ -155,7 +155,7 @@ static bool is_faultless(cvet_arena *arena, const cvet_class *view, const cvet_l
 
 cvet_status cvet_verify_with(cvet_arena *arena, const cvet_class *view,
                              const cvet_verify_options *options, const cvet_short_cuts *short_cuts,
-                             cvet_verify_result *result)
+                             unsigned added_references, cvet_verify_result *result)
 {
     static const cvet_verify_options defaults = {0};
     *result = (cvet_verify_result){0};
@@ -167,14 +167,16 @@ cvet_status cvet_verify_with(cvet_arena *arena, const cvet_class *view,
         options = &defaults;
     if (may_presume(view, options) && is_faultless(arena, view, &options->limits, result))
         return CVET_OK;
-    return run(
-        &(cvet_verifier){
-            .view = view, .options = options, .short_cuts = short_cuts, .arena = arena},
-        result);
+    return run(&(cvet_verifier){.view = view,
+                                .options = options,
+                                .short_cuts = short_cuts,
+                                .added_references = added_references,
+                                .arena = arena},
+               result);
 }
 
 cvet_status cvet_verify(cvet_arena *arena, const cvet_class *view,
                         const cvet_verify_options *options, cvet_verify_result *result)
 {
-    return cvet_verify_with(arena, view, options, NULL, result);
+    return cvet_verify_with(arena, view, options, NULL, 0, result);
 }

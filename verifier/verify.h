@@ -12,10 +12,14 @@ typedef struct {
     bool (*is_known_subclass)(const cvet_class_info *info, const cvet_class_info *ancestor);
 } cvet_short_cuts;
 
-/* As cvet_verify. `short_cuts` may be NULL. */
+/* As cvet_verify. `short_cuts` may be NULL. `added_references` are the method references that
+ * HotSpot gave the class as it defined it. */
 CVET_MUST_USE cvet_status cvet_verify_with(cvet_arena *arena, const cvet_class *view,
                                            const cvet_verify_options *options,
                                            const cvet_short_cuts *short_cuts,
-                                           cvet_verify_result *result);
+                                           unsigned added_references, cvet_verify_result *result);
+
+/* Whether those could be too many. */
+bool cvet_has_few_spare_call_entries(const cvet_class *view);
 
 #endif

@@ -18,6 +18,7 @@ enum {
     SERVICE = 1 << 13,
     CAST = 1 << 14,
     SECURITY = 1 << 15,
+    INTERNAL = 1 << 16,
     ANY_CHANGE = NO_FIELD | NO_METHOD | ABSTRACT | INSTANTIATION | ACCESS | OTHER_CHANGE,
     ANY_LINKAGE = NO_CLASS | ANY_CHANGE | VERSION | FORMAT | VERIFY | OTHER_LINKAGE,
 
@@ -32,7 +33,8 @@ static const struct {
     {"java/lang/Exception", .below = CAST | SECURITY | CVET_UNCONDITIONAL},
     {"java/lang/Throwable", .below = CVET_ALL_ERRORS & ~CVET_REACHED},
     {"java/lang/RuntimeException", .below = CAST | SECURITY},
-    {"java/lang/Error", .below = ANY_LINKAGE | SERVICE},
+    {"java/lang/Error", .below = ANY_LINKAGE | SERVICE | INTERNAL},
+    {"java/lang/VirtualMachineError", .below = INTERNAL},
     {"java/lang/ClassNotFoundException", .below = CVET_UNCONDITIONAL},
     {"java/lang/ReflectiveOperationException", .below = CVET_UNCONDITIONAL},
 #define ROW(package, error, own, below)                                                            \
@@ -52,6 +54,7 @@ static const struct {
     ROW("java/lang/", VerifyError, VERIFY, 0),
     ROW("java/lang/", ClassCastException, CAST, 0),
     ROW("java/lang/", SecurityException, SECURITY, 0),
+    ROW("java/lang/", InternalError, INTERNAL, 0),
     ROW("java/util/", ServiceConfigurationError, SERVICE, 0),
 #undef ROW
 };

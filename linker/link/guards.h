@@ -7,12 +7,12 @@
 
 /* One bit for each kind of error that a handler can tell apart, and two more. A guard has the bits
  * that it stops; a call path has those that get through. */
-typedef uint16_t cvet_error_set;
+typedef uint32_t cvet_error_set;
 
 enum {
     CVET_REACHED = 1,       /* no guard stops this */
     CVET_UNCONDITIONAL = 2, /* stopped by any test that may skip the instruction */
-    CVET_ALL_ERRORS = 0xffff,
+    CVET_ALL_ERRORS = 0x1ffff,
 };
 
 cvet_error_set cvet_error_bit(cvet_jvm_error error);
