@@ -1,6 +1,7 @@
 #include "loader/capacity.h"
 
 #include "loader/error_methods.h"
+#include "loader/public_private.h"
 #include "loader/resolve_lookup.h"
 
 enum {
@@ -23,6 +24,7 @@ static uint32_t size_of(const cvet_loaded_class *loaded)
 static void inherit(cvet_loaded_class *derived, const cvet_loaded_class *supertype)
 {
     derived->has_defaults |= supertype->has_defaults;
+    derived->has_public_private |= supertype->has_public_private;
     add_interface_size(derived, supertype->interface_size);
     if (cvet_is_interface(supertype))
         add_interface_size(derived, size_of(supertype));
@@ -53,18 +55,12 @@ static bool inherits_too_much(const cvet_loaded_class *derived)
     return derived->class_size + derived->interface_size > MOST_INHERITED;
 }
 
-cvet_status cvet_check_inheritance(cvet_worker *worker, cvet_loaded_class *derived,
-                                   cvet_report *report)
+static cvet_status check_size(const cvet_settings *settings, cvet_loaded_class *derived,
+                              cvet_report *report)
 {
-    derived->class_size = size_of(derived);
-    derived->has_defaults = derived->outline->has_instance_code;
-    if (derived->info.superclass)
-        inherit(derived, cvet_superclass_of(derived));
-    for (size_t i = 0; i < derived->outline->interface_count; i++)
-        inherit(derived, derived->interfaces[i]);
     if (!inherits_too_much(derived) && !cvet_may_lack_room_for_error_methods(derived))
         return CVET_OK;
-    cvet_status status = recount(derived, worker->settings->parsing.limits.work, report);
+    cvet_status status = recount(derived, settings->parsing.limits.work, report);
     if (status != CVET_OK)
         return status;
     if (inherits_too_much(derived)) {
@@ -72,6 +68,23 @@ cvet_status cvet_check_inheritance(cvet_worker *worker, cvet_loaded_class *deriv
         return CVET_REFUSED;
     }
     return cvet_may_lack_room_for_error_methods(derived)
-               ? cvet_check_error_methods(worker->settings, derived, report)
+               ? cvet_check_error_methods(settings, derived, report)
                : CVET_OK;
+}
+
+cvet_status cvet_check_inheritance(const cvet_settings *settings, cvet_loaded_class *derived,
+                                   cvet_report *report)
+{
+    const cvet_loaded_class *superclass = cvet_superclass_of(derived);
+    derived->class_size = size_of(derived);
+    derived->has_defaults = derived->outline->has_instance_code;
+    derived->has_public_private = derived->outline->has_public_private;
+    if (superclass)
+        inherit(derived, superclass);
+    for (size_t i = 0; i < derived->outline->interface_count; i++)
+        inherit(derived, derived->interfaces[i]);
+    cvet_status status = check_size(settings, derived, report);
+    return status == CVET_OK && superclass && superclass->has_public_private
+               ? cvet_check_public_private(settings, derived, report)
+               : status;
 }

@@ -6,7 +6,7 @@
 
 /* For a class whose supertypes are attached, with none missing. Every failure but CVET_NO_MEMORY
  * comes with a finding. */
-CVET_MUST_USE cvet_status cvet_check_inheritance(cvet_worker *worker, cvet_loaded_class *derived,
-                                                 cvet_report *report);
+CVET_MUST_USE cvet_status cvet_check_inheritance(const cvet_settings *settings,
+                                                 cvet_loaded_class *derived, cvet_report *report);
 
 #endif

@@ -215,7 +215,7 @@ static bool conclude(definer *d, cvet_loaded_class *loaded)
         note_supertype(&missing, loaded->interfaces[i], outline->related[i]);
     note_supertype(&missing, cvet_superclass_of(loaded), outline->superclass);
     if (missing.count == 0
-        && (status = cvet_check_inheritance(d->worker, loaded, &d->report)) != CVET_OK)
+        && (status = cvet_check_inheritance(d->worker->settings, loaded, &d->report)) != CVET_OK)
         return fail(d, loaded, status);
     return (loaded->loading = cvet_keep_success(loaded->loader->heap, &missing));
 }

@@ -197,7 +197,7 @@ static cvet_status check_overrides(final_search *s, cvet_report *report)
                      derived, report);
     for (size_t i = 0; status == CVET_OK && i < own->count - own->field_count; i++) {
         const cvet_declared_member *method = &own->items[own->field_count + i];
-        if (cvet_takes_part_in_overriding(method->name, method->access_flags))
+        if (cvet_can_override(method))
             status = check_override(s, method, report);
     }
     cvet_heap_destroy(heap);
@@ -229,7 +229,7 @@ static cvet_status check_overrides_of_object(cvet_worker *worker, const cvet_loa
             if (status != CVET_OK)
                 return status;
             const cvet_declared_member *method = cvet_find_member(own, &sought);
-            if (method && cvet_takes_part_in_overriding(method->name, method->access_flags))
+            if (method && cvet_can_override(method))
                 return reject_override(report, method, "java.lang.Object");
         }
     }

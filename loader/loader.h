@@ -68,6 +68,7 @@ typedef struct cvet_loaded_class {
     uint32_t class_size, interface_size;
     uint8_t added_references; /* to methods, by HotSpot; known only where it may matter */
     bool has_defaults;        /* it, or a supertype, is an interface with instance code */
+    bool has_public_private;  /* likewise */
     struct cvet_loaded_class *final_ancestor; /* the nearest superclass with a final method */
     struct cvet_short_cut *short_cut;         /* NULL unless the class is deep */
     struct cvet_loaded_class *interfaces[];   /* as in the outline; NULL for one that is missing */

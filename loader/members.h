@@ -30,10 +30,14 @@ static inline bool cvet_have_same_signature(const cvet_declared_member *a,
 /* What an outline keeps of a method that can override. */
 uint32_t cvet_member_sample(const cvet_declared_member *member);
 
+static inline bool cvet_can_override(const cvet_declared_member *method)
+{
+    return cvet_takes_part_in_overriding(method->name, method->access_flags);
+}
+
 static inline bool cvet_is_final_method(const cvet_declared_member *method)
 {
-    return method->access_flags & CVET_ACC_FINAL
-           && cvet_takes_part_in_overriding(method->name, method->access_flags);
+    return method->access_flags & CVET_ACC_FINAL && cvet_can_override(method);
 }
 
 /* Gives the outline the table of its own view, sparing a second read. NULL when memory runs out. */

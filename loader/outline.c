@@ -133,15 +133,15 @@ static bool add_overriding(draft *d, const cvet_class *view)
     return true;
 }
 
-static bool has_instance_code(const cvet_class *view)
+static void note_interface_methods(cvet_outline *outline, const cvet_class *view)
 {
     for (size_t i = 0; i < view->methods.count; i++) {
-        const cvet_member *method = &view->methods.items[i];
-        if (!(method->access_flags & (CVET_ACC_ABSTRACT | CVET_ACC_STATIC))
-            && !cvet_starts_with(cvet_utf8_at(view, method->name_index), CVET_LITERAL("<")))
-            return true;
+        unsigned flags = view->methods.items[i].access_flags;
+        cvet_bytes name = cvet_utf8_at(view, view->methods.items[i].name_index);
+        outline->has_public_private |= cvet_is_public_and_private(name, flags);
+        outline->has_instance_code |= !(flags & (CVET_ACC_ABSTRACT | CVET_ACC_STATIC))
+                                      && !cvet_starts_with(name, CVET_LITERAL("<"));
     }
-    return false;
 }
 
 static bool add_assumption(draft *d, const cvet_class *view, const cvet_assumption *assumption)
@@ -242,8 +242,8 @@ static bool fill(draft *d, const cvet_class *view, cvet_outline_depth depth,
     d->outline.pool_count = view->pool_count;
     d->outline.has_few_spare_call_entries =
         !d->outline.is_trusted && cvet_has_few_spare_call_entries(view);
-    d->outline.has_instance_code =
-        view->access_flags & CVET_ACC_INTERFACE && has_instance_code(view);
+    if (view->access_flags & CVET_ACC_INTERFACE)
+        note_interface_methods(&d->outline, view);
     return (depth != CVET_OUTLINE_CODE || add_code(d, view, limits)) && add_overriding(d, view)
            && add_protected(d, view, view->fields) && add_protected(d, view, view->methods);
 }

@@ -60,8 +60,8 @@ typedef struct cvet_outline {
     bool is_sealed;
     bool is_trusted;
     bool has_few_spare_call_entries;
-    bool has_instance_code; /* set only for an interface */
-    bool holds_if_assumed;  /* its code has been verified, but for the assumptions */
+    bool has_instance_code, has_public_private; /* set only for an interface */
+    bool holds_if_assumed; /* its code has been verified, but for the assumptions */
 } cvet_outline;
 
 typedef enum {
@@ -86,6 +86,13 @@ static inline bool cvet_takes_part_in_overriding(cvet_bytes name, unsigned acces
 {
     return name.size > 0
            && !(access_flags & (CVET_ACC_PRIVATE | CVET_ACC_STATIC)) & (name.data[0] != '<');
+}
+
+/* Only an old interface's method can be. */
+static inline bool cvet_is_public_and_private(cvet_bytes name, unsigned access_flags)
+{
+    return access_flags & CVET_ACC_PUBLIC && access_flags & CVET_ACC_PRIVATE
+           && !cvet_starts_with(name, CVET_LITERAL("<"));
 }
 
 #endif

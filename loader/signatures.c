@@ -2,10 +2,6 @@
 
 #include "loader/resolve_lookup.h"
 
-enum {
-    WORK_PER_METHOD = 128, /* with a search of the superclasses for it */
-};
-
 /* A set of interfaces is known only by its index. */
 typedef struct {
     const cvet_loaded_class *last_added;
@@ -13,29 +9,29 @@ typedef struct {
 } holder_set;
 
 typedef struct {
-    cvet_arena *arena;
-    cvet_signatures *signatures;
+    cvet_method_search *search;
+    bool (*is_wanted)(const cvet_declared_member *);
+    cvet_signatures signatures;
     cvet_index_set index;
     CVET_VECTOR(holder_set) holder_sets; /* the first is empty */
-    const cvet_declared_member *method;  /* at hand */
     const cvet_loaded_class *bringer;
-    uint64_t work_left;
 } lister;
 
-static bool is_at_hand(const void *key, uint32_t item)
+static bool is_sought(const void *key, uint32_t item)
 {
     const lister *l = key;
-    return cvet_have_same_signature(l->signatures->list.items[item].method, l->method);
+    return cvet_have_same_signature(l->signatures.items[item].method, l->search->method);
 }
 
 static void add_method(lister *l, const cvet_loaded_class *interface)
 {
-    uint32_t next = (uint32_t)l->signatures->list.count;
-    uint32_t at = cvet_index_set_add(&l->index, l->method->hash, is_at_hand, l, next);
-    cvet_inherited_signature *signature = &l->signatures->list.items[at];
+    const cvet_declared_member *method = l->search->method;
+    uint32_t next = (uint32_t)l->signatures.count;
+    uint32_t at = cvet_index_set_add(&l->index, method->hash, is_sought, l, next);
+    cvet_inherited_signature *signature = &l->signatures.items[at];
     if (at == next) {
-        *signature = (cvet_inherited_signature){l->method, .bringer = l->bringer};
-        l->signatures->list.count++;
+        *signature = (cvet_inherited_signature){method, .bringer = l->bringer};
+        l->signatures.count++;
     }
     holder_set *set = &l->holder_sets.items[signature->holders];
     if (set->last_added != interface) {
@@ -46,44 +42,40 @@ static void add_method(lister *l, const cvet_loaded_class *interface)
     signature->holders = set->with_last_added;
 }
 
-static cvet_status add_interface(lister *l, cvet_worker *worker, const cvet_loaded_class *interface)
+static void add_interface(lister *l, const cvet_loaded_class *interface)
 {
+    cvet_method_search *s = l->search;
     const cvet_member_table *table;
-    cvet_status status = cvet_members_of(worker, interface->outline, &table);
-    if (status != CVET_OK)
-        return status;
+    if ((s->status = cvet_members_of(&s->worker, interface->outline, &table)) != CVET_OK)
+        return;
     size_t most = table->count - table->field_count;
-    if (!CVET_RESERVE(l->arena, &l->signatures->list, most)
-        || !CVET_RESERVE(l->arena, &l->holder_sets, most)
-        || !cvet_index_set_reserve(l->arena, &l->index, most))
-        return CVET_NO_MEMORY;
-    for (size_t i = table->field_count; i < table->count; i++) {
-        const cvet_declared_member *method = l->method = &table->items[i];
-        uint64_t work = WORK_PER_METHOD + cvet_work_to_compare(method);
-        if (work > l->work_left)
-            return CVET_REFUSED;
-        l->work_left -= work;
-        if (cvet_takes_part_in_overriding(method->name, method->access_flags))
+    if (!CVET_RESERVE(s->arena, &l->signatures, most)
+        || !CVET_RESERVE(s->arena, &l->holder_sets, most)
+        || !cvet_index_set_reserve(s->arena, &l->index, most))
+        s->status = CVET_NO_MEMORY;
+    for (size_t i = table->field_count; s->status == CVET_OK && i < table->count; i++) {
+        s->method = &table->items[i];
+        if (cvet_spend_on_method(s, 1) && l->is_wanted(s->method))
             add_method(l, interface);
     }
-    return CVET_OK;
 }
 
-cvet_status cvet_list_signatures(cvet_worker *worker, cvet_arena *arena, cvet_loaded_class *derived,
-                                 uint64_t *work_left, cvet_signatures *signatures)
+cvet_signatures cvet_list_signatures(cvet_method_search *s, cvet_loaded_class *derived,
+                                     bool (*is_wanted)(const cvet_declared_member *))
 {
-    *signatures = (cvet_signatures){0};
-    lister l = {arena, signatures, .work_left = *work_left};
-    cvet_status status =
-        CVET_APPEND(arena, &l.holder_sets, (holder_set){0}) ? CVET_OK : CVET_NO_MEMORY;
-    cvet_supertype_walk walk = cvet_walk_supertypes(worker, derived);
-    for (cvet_loaded_class *each; status == CVET_OK && (each = cvet_next_supertype(&walk));) {
+    lister l = {.search = s, .is_wanted = is_wanted};
+    if (s->status != CVET_OK || !CVET_APPEND(s->arena, &l.holder_sets, (holder_set){0}))
+        return l.signatures;
+    cvet_supertype_walk walk = cvet_walk_supertypes(&s->worker, derived);
+    for (cvet_loaded_class *each; s->status == CVET_OK && (each = cvet_next_supertype(&walk));) {
         if (!cvet_is_interface(each) || each == derived)
             l.bringer = each;
         else
-            status = add_interface(&l, worker, each);
+            add_interface(&l, each);
     }
-    signatures->steps = walk.steps;
-    *work_left = l.work_left;
-    return walk.arena->exhausted ? CVET_NO_MEMORY : status;
+    s->arena->exhausted |= walk.arena->exhausted;
+    s->steps = walk.steps > s->steps ? walk.steps : s->steps;
+    s->method = NULL;
+    cvet_spend_on_method(s, walk.steps);
+    return l.signatures;
 }

@@ -1,9 +1,8 @@
-/* Each name and descriptor that a class's superinterfaces declare an instance method with. */
+/* Each name and descriptor that a class's superinterfaces declare a method with. */
 #ifndef CVET_LOADER_SIGNATURES_H
 #define CVET_LOADER_SIGNATURES_H
 
-#include "loader/loader.h"
-#include "loader/members.h"
+#include "loader/method_search.h"
 
 typedef struct {
     const cvet_declared_member *method; /* the first found */
@@ -13,20 +12,10 @@ typedef struct {
     const cvet_loaded_class *bringer;
 } cvet_inherited_signature;
 
-typedef struct {
-    CVET_VECTOR(cvet_inherited_signature) list;
-    uint64_t steps; /* of one walk over the supertypes */
-} cvet_signatures;
+typedef CVET_VECTOR(cvet_inherited_signature) cvet_signatures;
 
-static inline uint64_t cvet_work_to_compare(const cvet_declared_member *method)
-{
-    return (method->name.size + method->descriptor.size) / 32;
-}
-
-/* Uses the worker's `defining` arena. Takes its work from `*work_left`, or gives CVET_REFUSED.
- * Otherwise as cvet_members_of. */
-CVET_MUST_USE cvet_status cvet_list_signatures(cvet_worker *worker, cvet_arena *arena,
-                                               cvet_loaded_class *derived, uint64_t *work_left,
-                                               cvet_signatures *signatures);
+/* In the search's arena. */
+cvet_signatures cvet_list_signatures(cvet_method_search *search, cvet_loaded_class *derived,
+                                     bool (*is_wanted)(const cvet_declared_member *));
 
 #endif

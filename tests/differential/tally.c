@@ -68,6 +68,12 @@ cvet_tally *cvet_start_tally(cvet_arena *arena, const char *directory, uint64_t 
     return copy;
 }
 
+static bool has_killed_hotspot(const cvet_trial *trial)
+{
+    return strcmp(trial->hotspot.verdict, CVET_ORACLE_CRASH) == 0
+           || strcmp(trial->hotspot.verdict, CVET_ORACLE_HANG) == 0;
+}
+
 cvet_outcome cvet_outcome_of(const cvet_trial *trial)
 {
     const char *verdict = trial->hotspot.verdict;
@@ -75,8 +81,8 @@ cvet_outcome cvet_outcome_of(const cvet_trial *trial)
         return trial->status == CVET_OK         ? CVET_BOTH_ACCEPT
                : trial->depends_on_method_order ? CVET_EITHER_VERDICT
                                                 : CVET_WRONGLY_REJECTED;
-    if (strcmp(verdict, CVET_ORACLE_CRASH) == 0 || strcmp(verdict, CVET_ORACLE_HANG) == 0)
-        return CVET_HOTSPOT_DIED;
+    if (has_killed_hotspot(trial))
+        return trial->status == CVET_OK ? CVET_WRONGLY_ACCEPTED : CVET_HOTSPOT_DIED;
     if (trial->kind == CVET_TRIAL_generated)
         return CVET_GENERATED_INVALID;
     if (trial->status == CVET_OK)
@@ -211,7 +217,7 @@ static void show_disagreement(cvet_tally *tally, const cvet_judges *judges, disa
     const char *suffix = "";
     cvet_bytes smallest;
     /* Each candidate that kills the JVM would cost a restart. */
-    if (may_shrink && d->outcome != CVET_HOTSPOT_DIED
+    if (may_shrink && !has_killed_hotspot(&d->smallest)
         && cvet_shrink(tally->arena, d->smallest.files[0].bytes, disagrees_alike, &s, &smallest)
                == CVET_OK
         && disagrees_alike(&s, smallest)) {

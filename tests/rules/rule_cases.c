@@ -101,7 +101,8 @@ static size_t check_with_jvm(cvet_arena *arena, const trials *all, bool enable_p
         errx(2, "the oracle failed");
     size_t failures = 0;
     for (const trial *t = all->items; t < all->items + all->count; t++) {
-        if (!t->jvm_verdict || t->options.enable_preview != enable_preview)
+        if (!t->jvm_verdict || strcmp(t->jvm_verdict, "undefined") == 0
+            || t->options.enable_preview != enable_preview)
             continue;
         cvet_oracle_answer answer = ask(arena, oracle, t);
         if (strcmp(answer.verdict, t->jvm_verdict) == 0)
