@@ -74,13 +74,20 @@ static bool has_killed_hotspot(const cvet_trial *trial)
            || strcmp(trial->hotspot.verdict, CVET_ORACLE_HANG) == 0;
 }
 
+/* HotSpot may overwrite a table and not notice. */
+static bool has_no_fixed_verdict(const cvet_trial *trial)
+{
+    return trial->depends_on_method_order
+           || strcmp(trial->rule, cvet_describe_rule(CVET_RULE_PUBLIC_PRIVATE_METHOD)->id) == 0;
+}
+
 cvet_outcome cvet_outcome_of(const cvet_trial *trial)
 {
     const char *verdict = trial->hotspot.verdict;
     if (strcmp(verdict, CVET_ORACLE_VALID) == 0)
-        return trial->status == CVET_OK         ? CVET_BOTH_ACCEPT
-               : trial->depends_on_method_order ? CVET_EITHER_VERDICT
-                                                : CVET_WRONGLY_REJECTED;
+        return trial->status == CVET_OK      ? CVET_BOTH_ACCEPT
+               : has_no_fixed_verdict(trial) ? CVET_EITHER_VERDICT
+                                             : CVET_WRONGLY_REJECTED;
     if (has_killed_hotspot(trial))
         return trial->status == CVET_OK ? CVET_WRONGLY_ACCEPTED : CVET_HOTSPOT_DIED;
     if (trial->kind == CVET_TRIAL_generated)
@@ -252,7 +259,7 @@ bool cvet_finish_tally(cvet_tally *tally, const cvet_judges *judges)
         show_row(row_names[row], tally->rows[row]);
     const size_t *all = tally->rows[0];
     printf("\nHotSpot crashed or hung on %zu, and rejected %zu classes generated as valid.\n"
-           "On %zu, its verdict depends on the order in which it takes the methods.\n"
+           "On %zu, the bytes do not fix its verdict.\n"
            "With a needed class taken away, %zu of %zu verdicts changed that should not.\n",
            all[CVET_HOTSPOT_DIED], all[CVET_GENERATED_INVALID], all[CVET_EITHER_VERDICT],
            tally->wrong_absences, tally->absences);
