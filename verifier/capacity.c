@@ -35,13 +35,26 @@ static void add_calls(const cvet_class *view, const cvet_code *code, call_counts
     }
 }
 
+static bool may_reach_limit(size_t references, size_t code_size)
+{
+    size_t most_calls = code_size / cvet_opcode_lengths[CVET_OP_invokespecial];
+    return !CVET_IS_TOO_SMALL(references + MOST_ADDED_REFERENCES + most_calls <= MOST_CALL_ENTRIES);
+}
+
+static size_t size_of_all_code(const cvet_class *view)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < view->methods.count; i++)
+        size += view->methods.items[i].code ? view->methods.items[i].code->bytes.size : 0;
+    return size;
+}
+
 /* All zero for a class that is too small for any to matter. */
 static call_counts count_calls(const cvet_class *view)
 {
     call_counts calls = {0};
-    /* No reference or call takes less of the file than an invokespecial. */
-    size_t most_entries = view->bytes.size / cvet_opcode_lengths[CVET_OP_invokespecial];
-    if (CVET_IS_TOO_SMALL(most_entries + MOST_ADDED_REFERENCES <= MOST_CALL_ENTRIES))
+    if (!may_reach_limit(view->pool_count, view->bytes.size)
+        || !may_reach_limit(view->pool_count, size_of_all_code(view)))
         return calls;
     calls.references = count_constants(view, CVET_TAG_Methodref)
                        + count_constants(view, CVET_TAG_InterfaceMethodref);
