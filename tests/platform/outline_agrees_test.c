@@ -50,10 +50,10 @@ static void check_members(const cvet_class *stub, const cvet_class *real, bool o
                              ? !of_methods
                              : (flags & CVET_ACC_PROTECTED) || (of_methods && is_final)
                                    || hides_protected(real, member);
-        bool is_on_instance = of_methods && !(flags & CVET_ACC_STATIC)
-                              && cvet_utf8_at(real, member->name_index).data[0] != '<';
+        bool is_inherited = of_methods && !(flags & (CVET_ACC_STATIC | CVET_ACC_PRIVATE))
+                            && cvet_utf8_at(real, member->name_index).data[0] != '<';
         if (!is_needed
-            && !(is_on_instance && (real->access_flags & CVET_ACC_INTERFACE || !real->super_class)))
+            && !(is_inherited && (real->access_flags & CVET_ACC_INTERFACE || !real->super_class)))
             continue;
         const cvet_member *copy = find_member(stub, real, member);
         assert_true(copy && copy->access_flags == flags);
@@ -80,6 +80,14 @@ static void check_supertype(const cvet_class *stub, uint16_t index, cvet_bytes r
     assert_true(index == 0 || class_of(outline, real_name));
 }
 
+/* Its methods can change from one update of the JDK to the next. */
+static bool is_internal_interface(const cvet_class *real)
+{
+    cvet_bytes package = cvet_package_of(cvet_class_name_at(real, real->this_class));
+    return real->access_flags & CVET_ACC_INTERFACE
+           && !cvet_platform_package(jdk, package)->is_exported;
+}
+
 static void check_class(const cvet_class *stub, const cvet_class *real)
 {
     assert_int_equal(stub->access_flags, real->access_flags);
@@ -92,7 +100,8 @@ static void check_class(const cvet_class *stub, const cvet_class *real)
         return;
     for (; real; real = superclass_of(jdk, real), stub = superclass_of(outline, stub)) {
         check_members(stub, real, false);
-        check_members(stub, real, true);
+        if (!is_internal_interface(real))
+            check_members(stub, real, true);
     }
 }
 

@@ -36,8 +36,8 @@ public final class WriteOutline {
             return descriptor.startsWith("(");
         }
 
-        boolean isInstanceMethod() {
-            return isMethod() && !name.startsWith("<") && (flags & ACC_STATIC) == 0;
+        boolean isInheritedMethod() {
+            return isMethod() && !name.startsWith("<") && (flags & (ACC_STATIC | ACC_PRIVATE)) == 0;
         }
 
         boolean hides(Member other) {
@@ -159,7 +159,7 @@ public final class WriteOutline {
         boolean isInterface = (model.flags().flagsMask() & ACC_INTERFACE) != 0;
         boolean isObject = model.superclass().isEmpty();
         membersOf(model).filter(member -> isNeeded(member, isInterface, inherited)
-                        || (isInterface || isObject) && member.isInstanceMethod())
+                        || (isInterface || isObject) && member.isInheritedMethod())
                 .forEach(member -> out.append(" %x %s %s\n"
                         .formatted(member.flags, member.name, member.descriptor)));
     }
