@@ -62,12 +62,12 @@ static bool was_added_to_superclass(filler *f)
 static bool is_vacant(filler *f, const cvet_loaded_class *bringer)
 {
     const cvet_declared_member *found =
-        cvet_find_in_classes(&f->search, f->derived, CVET_NEVER_IMPLEMENTS);
+        cvet_find_in_classes(&f->search, f->derived, CVET_NEVER_OVERRIDES);
     /* An interface inherits only the public methods of Object. */
     if (found && (!cvet_is_interface(f->derived) || found->access_flags & CVET_ACC_PUBLIC))
         return false;
     const cvet_declared_member *nearest = cvet_find_in_classes(&f->search, f->derived, 0);
-    if (nearest && (nearest->access_flags & CVET_NEVER_IMPLEMENTS) == CVET_ACC_PRIVATE)
+    if (nearest && (nearest->access_flags & CVET_NEVER_OVERRIDES) == CVET_ACC_PRIVATE)
         return comes_by_own_interface(f, f->derived) && !was_added_to_superclass(f);
     if (cvet_find_in_classes(&f->search, cvet_superclass_of(f->derived), 0))
         return true;

@@ -6,10 +6,6 @@
 #include "loader/loader.h"
 #include "loader/members.h"
 
-enum {
-    CVET_NEVER_IMPLEMENTS = CVET_ACC_PRIVATE | CVET_ACC_STATIC
-};
-
 typedef struct {
     cvet_worker worker; /* of its own, since look-ups reset an arena that the definer is using */
     cvet_arena *arena;

@@ -81,11 +81,14 @@ cvet_outline *cvet_read_outline(cvet_worker *worker, cvet_heap *heap, cvet_origi
 CVET_MUST_USE cvet_status cvet_read_again(cvet_worker *worker, cvet_arena *arena,
                                           const cvet_outline *outline, cvet_parse_result *result);
 
+enum {
+    CVET_NEVER_OVERRIDES = CVET_ACC_PRIVATE | CVET_ACC_STATIC
+};
+
 /* Neither private nor static, nor a constructor. */
 static inline bool cvet_takes_part_in_overriding(cvet_bytes name, unsigned access_flags)
 {
-    return name.size > 0
-           && !(access_flags & (CVET_ACC_PRIVATE | CVET_ACC_STATIC)) & (name.data[0] != '<');
+    return name.size > 0 && !(access_flags & CVET_NEVER_OVERRIDES) & (name.data[0] != '<');
 }
 
 /* Only an old interface's method can be. */

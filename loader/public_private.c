@@ -18,7 +18,7 @@ static bool leaves_a_method_to_interfaces(cvet_method_search *s, cvet_loaded_cla
         cvet_signatures all = cvet_list_signatures(s, superclass, cvet_can_override);
         for (size_t i = 0; !leaves && i < all.count; i++) {
             s->method = all.items[i].method;
-            leaves = !cvet_find_in_classes(s, superclass, CVET_NEVER_IMPLEMENTS);
+            leaves = !cvet_find_in_classes(s, superclass, CVET_NEVER_OVERRIDES);
         }
         cvet_rewind(s->arena, mark);
     }
@@ -32,14 +32,14 @@ static bool has_slot(cvet_method_search *s, cvet_loaded_class *superclass)
     while (first->info.superclass && cvet_superclass_of(first)->has_public_private)
         first = cvet_superclass_of(first);
     return cvet_count_defaults(s, first) >= 0
-           || cvet_find_in_classes(s, superclass, CVET_NEVER_IMPLEMENTS);
+           || cvet_find_in_classes(s, superclass, CVET_NEVER_OVERRIDES);
 }
 
 static bool needs_missing_slot(cvet_method_search *s, cvet_loaded_class *derived)
 {
     if (has_slot(s, cvet_superclass_of(derived)))
         return false;
-    const cvet_declared_member *own = cvet_find_in_classes(s, derived, CVET_NEVER_IMPLEMENTS);
+    const cvet_declared_member *own = cvet_find_in_classes(s, derived, CVET_NEVER_OVERRIDES);
     if (!own)
         return derived->has_defaults && cvet_count_defaults(s, derived) >= 0;
     return own->access_flags & (CVET_ACC_PUBLIC | CVET_ACC_PROTECTED)

@@ -146,8 +146,8 @@ cvet_status cvet_look_up_default(cvet_worker *worker, cvet_loaded_class *loaded,
     while (status == CVET_OK && (loaded = cvet_next_supertype(&walk))) {
         cvet_resolution candidate = {0};
         if (cvet_is_interface(loaded))
-            status = cvet_look_up_declared(worker, loaded, sought,
-                                           CVET_ACC_PRIVATE | CVET_ACC_STATIC, &candidate);
+            status =
+                cvet_look_up_declared(worker, loaded, sought, CVET_NEVER_OVERRIDES, &candidate);
         if (candidate.member && CVET_APPEND(walk.arena, &candidates, candidate))
             push_supertypes(&overridden, loaded);
     }

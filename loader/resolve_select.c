@@ -3,7 +3,6 @@
 #include "parser/names.h"
 
 enum {
-    NEVER_OVERRIDES = CVET_ACC_PRIVATE | CVET_ACC_STATIC,
     OPEN_TO_SUBCLASSES = CVET_ACC_PUBLIC | CVET_ACC_PROTECTED,
 };
 
@@ -16,7 +15,7 @@ static cvet_status look_up_package_override(cvet_worker *worker, cvet_loaded_cla
     for (; receiver; receiver = cvet_superclass_of(receiver)) {
         cvet_resolution here = {0};
         cvet_status status =
-            cvet_look_up_declared(worker, receiver, resolved->member, NEVER_OVERRIDES, &here);
+            cvet_look_up_declared(worker, receiver, resolved->member, CVET_NEVER_OVERRIDES, &here);
         if (status != CVET_OK)
             return status;
         if (!lowest.member)
@@ -74,10 +73,10 @@ cvet_status cvet_select_method(cvet_worker *worker, cvet_loaded_class *receiver,
     if (flags & (CVET_ACC_PRIVATE | CVET_ACC_FINAL))
         return CVET_OK;
     cvet_resolution found = {0};
-    status =
-        flags & OPEN_TO_SUBCLASSES
-            ? cvet_look_up_inherited(worker, receiver, resolution->member, NEVER_OVERRIDES, &found)
-            : look_up_package_override(worker, receiver, resolution, &found);
+    status = flags & OPEN_TO_SUBCLASSES
+                 ? cvet_look_up_inherited(worker, receiver, resolution->member,
+                                          CVET_NEVER_OVERRIDES, &found)
+                 : look_up_package_override(worker, receiver, resolution, &found);
     return status == CVET_OK ? conclude(worker, receiver, opcode, found, resolution) : status;
 }
 

@@ -28,11 +28,10 @@ bool cvet_add_call_site(cvet_verifier *v, cvet_call_sites *calls, const cvet_ins
 
 enum {
     STARTS_BLOCK = 1,
-    MAY_RUN = 2, /* taking every handler and every jsr's successor to run */
-    /* A jump that HotSpot has given its far form, and one that then misses every block's start. */
-    IS_FAR = 4,
-    MISSES = 8,
-    LEAVES_CODE = 16,
+    MAY_RUN = 2,      /* taking every handler and every jsr's successor to run */
+    IS_FAR = 4,       /* a jump that HotSpot has given its far form */
+    MISSES = 8,       /* and that then lands on no block's start */
+    LEAVES_CODE = 16, /* or before the first */
 
     WORK_PER_FAR_JUMP = 64,
 };
@@ -100,8 +99,6 @@ static void may_run(analysis *a, uint32_t pc)
 static bool find_what_may_run(analysis *a)
 {
     cvet_verifier *v = a->v;
-    for (size_t pc = 0; pc < v->method.code->bytes.size; pc++)
-        a->marks[pc] &= (uint8_t)~MAY_RUN;
     may_run(a, 0);
     for (size_t i = 0; i < v->method.code->handler_count; i++)
         may_run(a, cvet_handler_at(v->method.code, i).handler_pc);
@@ -278,8 +275,12 @@ static bool follow_far_jumps(analysis *a, const cvet_relocation *relocation)
         if (jump->is_far && !aim_far_jump(a, relocation, jump))
             return false;
     }
-    return !has_far_jump
-           || (cvet_spend(a->v, 4 * a->v->method.code->bytes.size) && find_what_may_run(a));
+    if (!has_far_jump)
+        return true;
+    size_t size = a->v->method.code->bytes.size;
+    for (size_t pc = 0; pc < size; pc++)
+        a->marks[pc] &= (uint8_t)~MAY_RUN;
+    return cvet_spend(a->v, 4 * size) && find_what_may_run(a);
 }
 
 static bool repair(analysis *a)

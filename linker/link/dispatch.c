@@ -135,7 +135,7 @@ static void call_back_through(cvet_model *model, cvet_link_class *instance,
     for (size_t i = table->field_count; i < table->count; i++) {
         const cvet_declared_member *method = &table->items[i];
         cvet_resolution r = {.named = type->loaded, .holder = type->loaded, .member = method};
-        if (cvet_takes_part_in_overriding(method->name, method->access_flags)
+        if (cvet_can_override(method)
             && cvet_holds(model,
                           cvet_select_method(model->worker, receiver, CVET_OP_invokevirtual, &r))
             && !r.error && r.holder->loader == receiver->loader)

@@ -36,10 +36,10 @@ static void check_overrides_of(cvet_model *model, cvet_worker *worker, cvet_link
                             .actor = subject->loaded,
                             .next = subject->own_faults};
         cvet_resolution *r = &fault.resolution;
-        if (!cvet_takes_part_in_overriding(method->name, method->access_flags)
+        if (!cvet_can_override(method)
             || !(method->access_flags & (CVET_ACC_PUBLIC | CVET_ACC_PROTECTED))
             || !cvet_holds(model, cvet_look_up_inherited(worker, subject->loaded, method,
-                                                         CVET_ACC_PRIVATE | CVET_ACC_STATIC, r))
+                                                         CVET_NEVER_OVERRIDES, r))
             || !r->member
             || !cvet_find_twins(model, worker, r->holder, supertype, method->descriptor,
                                 fault.pair))

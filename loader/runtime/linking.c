@@ -35,16 +35,13 @@ bool cvet_list_from_top(cvet_call *call, cvet_loaded_class *start,
     }
 }
 
-enum {
-    NEVER_OVERRIDDEN = CVET_ACC_PRIVATE | CVET_ACC_STATIC
-};
-
 static bool constrain_override(cvet_call *call, cvet_loaded_class *loaded,
                                const cvet_loaded_class *ancestor,
                                const cvet_declared_member *method)
 {
     cvet_resolution own = {0};
-    return cvet_look_up_declared(&call->worker, loaded, method, NEVER_OVERRIDDEN, &own) == CVET_OK
+    return cvet_look_up_declared(&call->worker, loaded, method, CVET_NEVER_OVERRIDES, &own)
+               == CVET_OK
            && (!own.member || cvet_constrain(call, loaded, "overrides", ancestor, method));
 }
 
@@ -57,7 +54,7 @@ static bool constrain_implementations(cvet_call *call, cvet_loaded_class *loaded
         cvet_loaded_class *interface = supertypes->items[i];
         cvet_resolution r = {.named = interface};
         if (cvet_is_interface(interface)
-            && cvet_look_up_declared(&call->worker, interface, method, NEVER_OVERRIDDEN, &r))
+            && cvet_look_up_declared(&call->worker, interface, method, CVET_NEVER_OVERRIDES, &r))
             return false;
         if (r.member
             && (cvet_select_method(&call->worker, loaded, CVET_OP_invokeinterface, &r) != CVET_OK
@@ -77,8 +74,7 @@ static bool constrain_against(cvet_call *call, cvet_loaded_class *loaded,
     for (size_t i = members->field_count; i < members->count; i++) {
         const cvet_declared_member *method = &members->items[i];
         if (!(method->access_flags & (CVET_ACC_PUBLIC | CVET_ACC_PROTECTED))
-            || !cvet_takes_part_in_overriding(method->name, method->access_flags)
-            || !cvet_is_constraining(method->descriptor))
+            || !cvet_can_override(method) || !cvet_is_constraining(method->descriptor))
             continue;
         if (!(cvet_is_interface(foreign) || constrain_override(call, loaded, foreign, method))
             || !constrain_implementations(call, loaded, supertypes, method))

@@ -1,15 +1,12 @@
 /* Each side of the sizes that HotSpot has no room for. */
-#include "classvet/scan.h"
 #include "tests/limits/edge.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdio.h>
 
 #include <cmocka.h>
 
 enum {
-    LONGEST_MESSAGE = 300,
     GROUP = 250, /* of names, descriptors or parameters */
     CALLS_PER_METHOD = 13000,
     METHODS_PER_TYPE = 49999,
@@ -110,10 +107,7 @@ static void parameter_classes(jar *j, unsigned n)
 {
     begin_class(j, "T", OBJECT);
     EACH (i, n / GROUP) {
-        const char *parameters = "";
-        EACH (k, GROUP)
-            parameters = TEXT(j, "%sL%x;", parameters, i * GROUP + k);
-        begin_method(j, STATIC, "m", TEXT(j, "(%s)V", parameters));
+        begin_method(j, STATIC, "m", taking_classes(j, i * GROUP, GROUP));
         EMIT(j, OP(return ));
         end_method(j);
     }
@@ -194,30 +188,13 @@ static boundary boundaries[] = {
     {"past 65535 methods", own_methods, 65533, 65534, 52, CVET_INVALID},
 };
 
-static void keep_error(void *message, const cvet_record *record)
-{
-    if (record->findings && record->findings->severity == CVET_SEVERITY_ERROR)
-        (void)snprintf(message, LONGEST_MESSAGE, "%s", record->findings->message);
-}
-
-static cvet_status judge(const boundary *b, unsigned size, char *message)
-{
-    cvet_arena *arena = cvet_arena_create(NULL);
-    cvet_input input = {"a.jar",
-                        build_edge(arena, &(edge){.build = b->build, .version = b->version}, size)};
-    cvet_status status = cvet_scan(&(cvet_scan_options){.inputs = &input, .input_count = 1},
-                                   &(cvet_scan_observer){message, .record = keep_error});
-    cvet_arena_destroy(arena);
-    return status;
-}
-
 static void only_the_larger_fails(void **state)
 {
     const boundary *b = *state;
-    char message[LONGEST_MESSAGE] = "";
-    assert_int_equal(judge(b, b->fitting, message), CVET_OK);
-    assert_int_equal(judge(b, b->too_large, message), b->verdict);
-    assert_non_null(strstr(message, b->message));
+    assert_int_equal(scan_built(b->build, b->version, b->fitting).status, CVET_OK);
+    edge_outcome larger = scan_built(b->build, b->version, b->too_large);
+    assert_int_equal(larger.status, b->verdict);
+    assert_non_null(strstr(larger.message, b->message));
 }
 
 int main(void)

@@ -1,5 +1,8 @@
 #include "tests/limits/edge.h"
 
+#include "classvet/scan.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 
 static void require(bool condition)
@@ -35,6 +38,14 @@ const char *repeat(jar *j, const char *text, size_t count)
     for (size_t at = 0; at < size * count; at += size)
         memcpy(result + at, text, size + 1);
     return result;
+}
+
+const char *taking_classes(jar *j, unsigned first, unsigned count)
+{
+    cvet_buffer parameters = {.arena = j->class_arena};
+    EACH (i, count)
+        cvet_put_bytes(&parameters, cvet_bytes_of(TEXT(j, "L%x;", first + i)));
+    return TEXT(j, "(%.*s)V", (int)parameters.count, parameters.items);
 }
 
 void add_entry(jar *j, const char *name, cvet_bytes data)
@@ -184,4 +195,24 @@ void put_bytes(cvet_buffer *buffer, const unsigned *bytes, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         CVET_PUT_U1(buffer, bytes[i]);
+}
+
+static void keep_message(void *context, const cvet_record *record)
+{
+    edge_outcome *outcome = context;
+    if (record->findings)
+        (void)snprintf(outcome->message, sizeof outcome->message, "%s", record->findings->message);
+}
+
+edge_outcome scan_built(void (*build)(jar *, unsigned size), uint16_t version, unsigned size)
+{
+    cvet_arena *arena = cvet_arena_create(NULL);
+    require(arena);
+    cvet_input input = {"a.jar",
+                        build_edge(arena, &(edge){.build = build, .version = version}, size)};
+    edge_outcome outcome = {0};
+    outcome.status = cvet_scan(&(cvet_scan_options){.inputs = &input, .input_count = 1},
+                               &(cvet_scan_observer){&outcome, .record = keep_message});
+    cvet_arena_destroy(arena);
+    return outcome;
 }

@@ -38,6 +38,14 @@ const edge *edge_at(size_t index);
 
 cvet_bytes build_edge(cvet_arena *arena, const edge *which, unsigned size);
 
+typedef struct {
+    cvet_status status;
+    char message[300]; /* of the first finding on the last class with any; or empty */
+} edge_outcome;
+
+/* Builds a jar of this version, and scans it with the default limits. */
+edge_outcome scan_built(void (*build)(jar *, unsigned size), uint16_t version, unsigned size);
+
 enum {
     LONGEST = 65535,
     STATIC = CVET_ACC_STATIC,
@@ -49,6 +57,8 @@ enum {
 /* These strings last until the class ends. */
 #define TEXT(j, ...) cvet_format((j)->class_arena, __VA_ARGS__)
 const char *repeat(jar *j, const char *text, size_t count);
+/* A method descriptor whose parameters are of the classes numbered from `first`. */
+const char *taking_classes(jar *j, unsigned first, unsigned count);
 
 void add_entry(jar *j, const char *name, cvet_bytes data);
 cvet_bytes end_jar(jar *j); /* and starts another */

@@ -1,18 +1,14 @@
-/* The limits that no option raises: 2^20 class names, and 2 GiB. */
+/* classvet's own limits that no option raises: 2^20 class names, and 2 GiB. */
 #include "classvet/classfile.h"
-#include "classvet/scan.h"
 #include "tests/limits/edge.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
-#include <stdio.h>
 
 #include <cmocka.h>
 
 enum {
-    PARAMETERS = 255,
-    LONGEST_PARAMETER = 16,
-    LONGEST_MESSAGE = 200,
+    PARAMETERS = 255
 };
 
 /* Every parameter is of another class. The first third of the methods have no code. */
@@ -20,38 +16,23 @@ static void many_names(jar *j, unsigned n)
 {
     begin_class(j, "T", OBJECT);
     EACH (i, n) {
-        char parameters[PARAMETERS * LONGEST_PARAMETER];
-        char *end = parameters;
-        EACH (k, PARAMETERS)
-            end += snprintf(end, LONGEST_PARAMETER, "L%x;", i * PARAMETERS + k);
+        const char *descriptor = taking_classes(j, i * PARAMETERS, PARAMETERS);
         if (i < n / 3) {
-            add_native(j, STATIC, "m", TEXT(j, "(%s)V", parameters));
+            add_native(j, STATIC, "m", descriptor);
             continue;
         }
-        begin_method(j, STATIC, "m", TEXT(j, "(%s)V", parameters));
+        begin_method(j, STATIC, "m", descriptor);
         EMIT(j, OP(return ));
         end_method(j);
     }
     end_class(j);
 }
 
-static void keep_message(void *message, const cvet_record *record)
-{
-    if (record->findings)
-        (void)snprintf(message, LONGEST_MESSAGE, "%s", record->findings->message);
-}
-
 static void expect(unsigned methods, cvet_status verdict, const char *expected_message)
 {
-    cvet_arena *arena = cvet_arena_create(NULL);
-    cvet_input input = {"a.jar",
-                        build_edge(arena, &(edge){.build = many_names, .version = 52}, methods)};
-    char message[LONGEST_MESSAGE] = "";
-    assert_int_equal(cvet_scan(&(cvet_scan_options){.inputs = &input, .input_count = 1},
-                               &(cvet_scan_observer){message, .record = keep_message}),
-                     verdict);
-    assert_string_equal(message, expected_message);
-    cvet_arena_destroy(arena);
+    edge_outcome outcome = scan_built(many_names, 52, methods);
+    assert_int_equal(outcome.status, verdict);
+    assert_string_equal(outcome.message, expected_message);
 }
 
 static void methods_without_code_take_no_room(void **state)
